@@ -32,8 +32,6 @@ REQUEST_SECONDS = 3.0
 _NOT_CLUSTERED = 10074
 _OPENINGS = 5
 """A cluster answers no request about a stream that is still electing its leader."""
-_MOST_HANDLERS = 8192
-"""More than the dispatcher's largest window, which is the real limit."""
 log = structlog.get_logger()
 
 Handler = Callable[[WorkMessage | bytes, NatsMessage], Awaitable[None]]
@@ -142,15 +140,20 @@ class Broker:
             stream=JStream(WORK_STREAM, declare=False),
             config=_consumer(lane),
             ack_policy=AckPolicy.MANUAL,
-            max_workers=_MOST_HANDLERS,
             no_reply=True,
             decoder=_decode,
         )
+        handling: set[asyncio.Future[None]] = set()
 
         @subscriber
         async def handle(message: WorkMessage | bytes) -> None:
             # As an argument, faststream would fetch it in a thread.
-            await handler(message, self.faststream.context.get_local("message"))
+            delivery = self.faststream.context.get_local("message")
+            # faststream's own `max_workers` lets one message through in several rounds of the
+            # event loop, and messages that start apart share no queries.
+            task = asyncio.ensure_future(handler(message, delivery))
+            handling.add(task)
+            task.add_done_callback(handling.remove)
 
         async def unsubscribe() -> None:
             subscription, subscriber.subscription = subscriber.subscription, None
@@ -164,6 +167,9 @@ class Broker:
         finally:
             await unsubscribe()
             await subscriber.stop()
+            for task in handling:
+                task.cancel()
+            await asyncio.gather(*handling, return_exceptions=True)
 
 
 async def _decode(message: Any) -> WorkMessage | bytes:

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Mapping, Sequence
 from functools import lru_cache
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from cotton_contracts import streams
 from cotton_contracts.events import Event
@@ -19,49 +19,62 @@ class Reader(Protocol):
     def read_after(self, versions: Mapping[str, int], /) -> Awaitable[dict[str, list[Event]]]: ...
 
 
+class _State(NamedTuple):
+    """A project as of its last refresh."""
+
+    layers: Layers
+    streams: Sequence[str]
+    events: int
+    """How many they held, all together."""
+    versions: Versions
+
+
 class Library:
     def __init__(self, log: Reader) -> None:
         self._log = log
         self._known: dict[str, list[Event]] = {}
-        self._layers: dict[str, Layers] = {}
-        self._latest: dict[str, Briefing] = {}
+        self._states: dict[str, _State] = {}
         self._glossary = lru_cache(_GLOSSARIES_KEPT)(self._fold_glossary)
-
-    async def refresh(self, job: Job) -> Versions:
-        """Catch up with the job's project and workspace. Returns the current versions."""
-        own = streams.project(job.project)
-        if layers := self._layers.get(job.project):
-            project = layers.project
-        else:
-            await self._read([own])
-            project = project_of(self._known[own])
-        await self._read([own, *streams_of(project)])
-        if project.version != len(self._known[own]):
-            project = project_of(self._known[own])
-        layers = self._layers[job.project] = Layers(project, self._known)
-        self._latest.clear()
-        return layers.versions
+        self._briefing = lru_cache(_GLOSSARIES_KEPT)(self._fold_briefing)
 
     async def current(self, job: Job) -> Briefing:
-        await self.refresh(job)
+        """Catch up with the job's project and workspace."""
+        own = streams.project(job.project)
+        if state := self._states.get(job.project):
+            names = state.streams
+        else:
+            await self._read([own])
+            names = [own, *streams_of(project_of(self._known[own]))]
+        events = await self._read(names)
+        if not (state := self._states.get(job.project)) or state.events != events:
+            layers = Layers(project_of(self._known[own]), self._known)
+            self._states[job.project] = _State(layers, names, events, layers.versions)
         return self.latest(job)
 
+    async def recent(self, job: Job) -> Briefing:
+        """It may be out of date. For a caller that compares it with `current` before it acts."""
+        return self.latest(job) if job.project in self._states else await self.current(job)
+
     def latest(self, job: Job) -> Briefing:
-        """As of the last refresh."""
-        if job.project not in self._latest:
-            self._latest[job.project] = self.briefing(job, self._layers[job.project].versions)
-        return self._latest[job.project]
+        """As of the last time that it caught up."""
+        return self.briefing(job, self._states[job.project].versions)
 
     def briefing(self, job: Job, versions: Versions) -> Briefing:
-        """As of those versions, which are no later than the last refresh."""
-        glossary = self._glossary(job.project, versions._replace(context=0))
-        return self._layers[job.project].briefing(versions, glossary)
+        """As of those versions, which are no later than the latest."""
+        return self._briefing(job.project, versions, self._states[job.project].events)
 
-    async def _read(self, names: Sequence[str]) -> None:
+    async def _read(self, names: Sequence[str]) -> int:
         asked = {name: len(self._known.setdefault(name, [])) for name in names}
         for name, events in (await self._log.read_after(asked)).items():
-            known = self._known[name]
-            known.extend(events[len(known) - asked[name] :])
+            if events:
+                known = self._known[name]
+                known.extend(events[len(known) - asked[name] :])
+        return sum(map(len, map(self._known.__getitem__, names)))
+
+    def _fold_briefing(self, project: str, versions: Versions, events: int) -> Briefing:
+        """`events` tells it from one with earlier patterns, rules or fonts."""
+        glossary = self._glossary(project, versions._replace(context=0))
+        return self._states[project].layers.briefing(versions, glossary)
 
     def _fold_glossary(self, project: str, versions: Versions) -> Glossary:
-        return self._layers[project].glossary(versions)
+        return self._states[project].layers.glossary(versions)

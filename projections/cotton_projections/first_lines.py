@@ -32,6 +32,7 @@ _OF_BUDGETS = {events.BudgetSet, events.ProjectParked, events.ProjectPaused, eve
 
 class _Watch:
     def __init__(self, row: Row) -> None:
+        self.changed = False
         self.version: int = row.get("version", 0)
         stored = row.get("locales", {})
         self.locales: dict[str, FirstLines | None] | None = stored and {
@@ -45,11 +46,13 @@ class _Watch:
             self.locales[job.locale] = FirstLines()
         if lines := self.locales[job.locale]:
             lines.observe(job, event)
+            self.changed = True
             # The lines that a person sends back are the hard ones, and no fair sample.
             if lines.is_sound or type(event) is RunOpened:
                 self.locales[job.locale] = None
 
     def project_changed(self, event: Event, version: int) -> None:
+        self.changed = True
         if type(event) in _OF_BUDGETS:
             self.version = version
         if isinstance(event, events.ProjectResumed) and not event.by_import:
@@ -86,7 +89,8 @@ def _apply(cursor: Cursor, page: Page) -> None:
         elif type(event) in _NEW_WORK or type(event) in _OF_BUDGETS:
             watch(event.project).project_changed(event, record.version)
     for project, one in watches.items():
-        cursor.execute(_WRITE, (project, *one.row()))
+        if one.changed:
+            cursor.execute(_WRITE, (project, *one.row()))
 
 
 PROJECTION = Projection(_SCHEMA, _apply)

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 
 from cotton_adapters.store import Recorded, Store
 from cotton_contracts import streams
+from cotton_contracts.events import TYPES
 from cotton_contracts.events.jobs import JobEvent
 from cotton_domain.job import Job, fold
 from cotton_domain.job.activity import activity
 from cotton_projections.projection import JobChange
 
 JOBS_KEPT = 6000
+_OF_JOBS = {kind for kind in TYPES.values() if issubclass(kind, JobEvent)}
 
 
 class JobCache:
@@ -21,7 +23,7 @@ class JobCache:
     def changes(self, records: Sequence[Recorded]) -> list[JobChange]:
         by_job: dict[str, list[Recorded]] = {}
         for record in records:
-            if isinstance(record.event, JobEvent):
+            if type(record.event) in _OF_JOBS:
                 by_job.setdefault(record.event.job, []).append(record)
         self._recall({job: new[0].version - 1 for job, new in by_job.items()})
         changes = [self._advance(job, new) for job, new in by_job.items()]

@@ -8,7 +8,7 @@ from cotton_adapters.runtime import Ready, Runtime
 from cotton_adapters.store.listener import Listener
 from cotton_projections.views import Projector
 
-GATHER_SECONDS = 0.02
+GATHER_SECONDS = 0.045
 """A short wait lets one transaction take many events."""
 
 

@@ -60,6 +60,14 @@ CREATE INDEX ON views.work (project, stage, rank, place) WHERE state = 'ready' A
 CREATE INDEX ON views.work (project) WHERE {_UNDER_WAY};
 CREATE INDEX ON views.work (attempts_used) WHERE attempts_used > 0 AND state = 'ready';
 CREATE INDEX ON views.work (project) WHERE state = 'halted';
+
+-- Rows pass through these indexes by the thousand, and a bitmap scan would visit each dead one
+-- again. A plain scan marks it in the index.
+CREATE OR REPLACE FUNCTION views.queued_messages() RETURNS TABLE (name text, messages bigint)
+LANGUAGE plpgsql STABLE SET enable_bitmapscan = off AS $$ BEGIN
+    RETURN QUERY SELECT lane, count(DISTINCT queued_sequence) FROM views.work
+        WHERE lane IS NOT NULL AND project NOT IN {deferred.PROJECTS} GROUP BY lane;
+END $$;
 """
 
 
@@ -160,11 +168,8 @@ def of_project(store: Store, project: str) -> list[str]:
 
 def queued_messages(store: Store) -> dict[str, int]:
     """By lane: those that were sent, and of whose jobs this view has seen nothing since."""
-    found = store.query(
-        "SELECT lane, count(DISTINCT queued_sequence) FROM views.work"
-        f" WHERE lane IS NOT NULL AND project NOT IN {deferred.PROJECTS} GROUP BY lane"
-    )
-    return {row["lane"]: row["count"] for row in found}
+    found = store.query("SELECT * FROM views.queued_messages()")
+    return {row["name"]: row["messages"] for row in found}
 
 
 def mark_queued(store: Store, sent: Sequence[tuple[str, int, WorkMessage]]) -> None:

@@ -80,6 +80,7 @@ class PreparedCall:
     dialect: "Dialect | None" = None
     guessed: bool = False
     """Its cap has room to think, only because no reply has shown yet whether that is needed."""
+    response_format: Schema | None = None
 
 
 @dataclass(frozen=True)

@@ -106,7 +106,7 @@ def thinking_in(body: object) -> int | None:
     choice = _at(body, "choices", 0)
     shown = _at(choice, "message", "reasoning") or _at(choice, "message", "reasoning_content")
     unseen = _at(choice, "finish_reason") == "length" and not content.strip()
-    return 0 if shown or unseen or _THOUGHT.search(content) else None
+    return 0 if shown or unseen or ("think" in content and _THOUGHT.search(content)) else None
 
 
 def prompt_was_cut(body: object, prompt: str) -> bool:

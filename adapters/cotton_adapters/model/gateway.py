@@ -2,7 +2,6 @@
 
 import asyncio
 import importlib
-import json
 import re
 import time
 from collections.abc import Mapping
@@ -11,6 +10,8 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from pydantic_core import to_json
 
 from cotton_adapters.model import completion, failures
 from cotton_adapters.model.address import parse_address
@@ -66,14 +67,15 @@ class ChatGateway:
         if roomy and not guessed:
             cap += max(cap, THINKING_ROOM // 2)
         cap = min(cap, dialect.ceiling)
+        response_format = self._response_format(chat, dialect)
         reserve = None
         if self._tariff:
             # A token holds at least one byte, and providers bill a schema as input.
-            sent = chat.system + chat.user + json.dumps(self._response_format(chat, dialect))
-            most = Usage(input_tokens=len(sent.encode()) + _CHAT_TEMPLATE_TOKENS, output_tokens=cap)
+            sent = len((chat.system + chat.user).encode()) + len(to_json(response_format))
+            most = Usage(input_tokens=sent + _CHAT_TEMPLATE_TOKENS, output_tokens=cap)
             tier = self.endpoint.service_tier
             reserve = self._tariff.worst_case(most, self.endpoint.seconds, tier)
-        return PreparedCall(chat, cap, self.price(), reserve, dialect, guessed)
+        return PreparedCall(chat, cap, self.price(), reserve, dialect, guessed, response_format)
 
     def is_current(self, call: PreparedCall) -> bool:
         return call.dialect is self._dialect
@@ -140,7 +142,7 @@ class ChatGateway:
             **self._cache.fields(call.chat, dialect.marks),
             dialect.cap_field: call.max_output_tokens,
             "temperature": self.endpoint.temperature,
-            "response_format": self._response_format(call.chat, dialect),
+            "response_format": call.response_format,
             "service_tier": self.endpoint.service_tier,
             **dialect.effort_fields(),
         }

@@ -8,6 +8,7 @@ from typing import Any
 import aiohttp
 import httpx2
 import openai
+from pydantic_core import to_json
 
 from cotton_adapters.model.address import BaseUrl
 from cotton_adapters.model.calls import CALL_HEADER
@@ -74,7 +75,7 @@ class Wire:
                 return await self._client.post(
                     f"{self._address.url}/chat/completions",
                     cast_to=httpx2.Response,
-                    body=body,
+                    content=to_json(body),
                     options={"headers": headers},
                 )
         except openai.APIStatusError as error:

@@ -43,6 +43,8 @@ class Grouped(Generic[Ask, Answer]):
         while self._waiting:
             group, self._waiting = self._waiting[:_GROUP], self._waiting[_GROUP:]
             await self._answer(group)
+            # Those who were answered often ask again at once.
+            await asyncio.sleep(0)
 
     async def _answer(
         self, group: list[tuple[Ask, asyncio.Future[Answer]]], again: bool = False

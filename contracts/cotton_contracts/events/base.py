@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, ClassVar
 
 from pydantic import Field
@@ -12,8 +13,7 @@ TYPES: dict[str, type["Event"]] = {}
 """Every event class, by topic. Those of earlier versions are here too."""
 
 
-def now() -> datetime:
-    return datetime.now(UTC)
+now = partial(datetime.now, UTC)
 
 
 class Event(Value):
@@ -41,7 +41,8 @@ def encode(event: Event) -> bytes:
 
 
 def decode(topic: str, state: bytes | str) -> Event:
-    return latest(TYPES[topic].model_validate_json(state))
+    event: Event = TYPES[topic].__pydantic_validator__.validate_json(state)
+    return event if event.upcast() is event else latest(event)
 
 
 def latest(event: Event) -> Event:

@@ -14,6 +14,8 @@ _ACCENT = regex.compile(r"\p{M}")
 
 def is_bare(source: str, text: str) -> bool:
     """The same words, whatever the spaces, commas and end marks."""
+    if source[:1] != text[:1] and not (_END_MARKS.match(source) or _END_MARKS.match(text)):
+        return False
     return _END_MARKS.sub("", source) == _END_MARKS.sub("", text)
 
 

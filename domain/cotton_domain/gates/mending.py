@@ -19,9 +19,9 @@ def mended(line: Line, text: Text) -> Text:
 
 
 def _mended(line: Line, text: str) -> str:
-    if "```" not in line.source and (fenced := _FENCED.fullmatch(text)):
+    if "```" in text and "```" not in line.source and (fenced := _FENCED.fullmatch(text)):
         text = fenced["text"]
-    if not any(mark in f"{line.source}{line.source_plural}" for mark in "(（:："):
+    if " (" in text and not any(mark in f"{line.source}{line.source_plural}" for mark in "(（:："):
         text = _AFTERWORD.sub("", text)
     if "'" in text:
         markup = reader(line)

@@ -84,7 +84,7 @@ class Step(NamedTuple):
     run: Run
 
 
-_DECISIONS = (events.TextEdited, events.Approved, events.Rejected, events.RunOpened)
+_DECISIONS = {events.TextEdited, events.Approved, events.Rejected, events.RunOpened}
 _STANDING = (
     *("text", "status", "reason", "detail", "score", "author", "origin", "approver", "guarded"),
     "rejections",
@@ -175,9 +175,9 @@ class Job:
     def apply(self, event: Event) -> None:
         self.version += 1
         self.updated_at = event.time
-        if isinstance(event, _DECISIONS):
-            _keep_step(self, event.author, getattr(event, "origin", None))
-        if evolve := _EVOLVE.get(type(event)):
+        if (kind := type(event)) in _DECISIONS:
+            _keep_step(self, event)
+        if evolve := _EVOLVE.get(kind):
             evolve(self, event)
 
 
@@ -197,11 +197,11 @@ def _plain(text: Text) -> object:
     return {form: _plain(each) for form, each in text.items()}
 
 
-def _keep_step(job: Job, author: str, origin: Origin | None) -> None:
+def _keep_step(job: Job, decision: Any) -> None:
     """A line that came with its text has nothing to go back to."""
-    if job.text is not None or origin not in ("file", "memory"):
+    if job.text is not None or getattr(decision, "origin", None) not in ("file", "memory"):
         standing = {name: getattr(job, name) for name in _STANDING}
-        job.steps += (Step(job.version, author, standing, replace(job.run)),)
+        job.steps += (Step(job.version, decision.author, standing, replace(job.run)),)
 
 
 def _reword(job: Job) -> None:

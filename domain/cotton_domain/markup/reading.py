@@ -1,5 +1,6 @@
 """Chooses a line's dialects, and reads a text with them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -52,6 +53,9 @@ _AFTER_BRACES = (
     variables.colours,
     variables.escapes,
 )
+_OPENS_MARKUP = re.compile(r"[{}\[<%$&§/\\¥￥₩]")
+"""Sources with none of these, which are most, share their dialects."""
+_FOLLOW_THE_SOURCE = (ink.ENGINE, twine.SUGARCUBE, twine.HARLOWE)
 
 
 class Reader(NamedTuple):
@@ -88,17 +92,27 @@ def outermost(scan: Scan) -> list[Token]:
 def _reader(
     text: str, plural: str | None, engine: str | None, flags: tuple[str, ...], own: tuple[str, ...]
 ) -> Reader:
-    source = Source(text if plural is None else f"{text}\n{plural}", engine, flags)
+    whole = text if plural is None else f"{text}\n{plural}"
+    if engine in _FOLLOW_THE_SOURCE or _OPENS_MARKUP.search(whole):
+        dialects = choose_dialects(Source(whole, engine, flags), own)
+    else:
+        dialects = _of_prose(Source("", engine, flags), own)
+    return Reader(
+        dialects, _read(dialects, text), None if plural is None else _read(dialects, plural)
+    )
+
+
+def choose_dialects(source: Source, own: tuple[str, ...]) -> tuple[Dialect, ...]:
     grammar = next(filter(None, (choose(source) for choose in _GRAMMARS)), None)
     chosen = [grammar, yarn.dialect(source), patterns.dialect(own)]
     chosen += [choose(source) for choose in _BEFORE_BRACES]
     if grammar is None:
         chosen += [braces.dialect(source), braces.java_quoting(source)]
     chosen += [choose(source) for choose in _AFTER_BRACES]
-    dialects = tuple(filter(None, chosen))
-    return Reader(
-        dialects, _read(dialects, text), None if plural is None else _read(dialects, plural)
-    )
+    return tuple(filter(None, chosen))
+
+
+_of_prose = lru_cache(256)(choose_dialects)
 
 
 def _read(dialects: tuple[Dialect, ...], text: str) -> Scan:

@@ -26,7 +26,7 @@ class Judge:
         self._scenes = scenes or Scenes(runtime)
 
     async def plan(self, jobs: Sequence[Job]) -> Plan:
-        await self._library.refresh(jobs[0])
+        await self._library.current(jobs[0])
         by_versions: dict[Versions, list[Job]] = {}
         for job in in_order(jobs):
             by_versions.setdefault(Versions.of(job.turns[-1].made), []).append(job)
@@ -69,5 +69,5 @@ class Judge:
 
         task = briefing.to_judge(sound, await self._scenes.around(sound), findings)
         purpose = "pivot_judge" if sound[0].role == "pivot" else "judge"
-        catch_up = partial(self._library.refresh, sound[0])
+        catch_up = partial(self._library.current, sound[0])
         plan.batches.append(Batch(sound, task, purpose, conclude, before_results=catch_up))

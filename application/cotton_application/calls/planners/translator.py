@@ -58,8 +58,8 @@ class Translator:
 
     async def _batch(self, jobs: list[Job], pivots: Mapping[str, Text]) -> Batch:
         jobs = in_order(jobs)
-        versions = await self._library.refresh(jobs[0])
-        briefing = self._library.briefing(jobs[0], versions)
+        briefing = await self._library.recent(jobs[0])
+        versions = briefing.versions
         task = briefing.to_translate(jobs, await self._scenes.around(jobs), pivots)
 
         def conclude(
@@ -80,7 +80,8 @@ class Translator:
             )
 
         async def is_current() -> bool:
-            return await self._library.refresh(jobs[0]) == versions
+            now = await self._library.current(jobs[0])
+            return (now.versions, now.patterns) == (versions, briefing.patterns)
 
         purpose = "pivot" if jobs[0].role == "pivot" else "translate"
         return Batch(jobs, task, purpose, conclude, is_current)
