@@ -1,5 +1,6 @@
 """What a model is told with a batch of lines: only what those lines need."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -8,10 +9,19 @@ from cotton_contracts.events.jobs import TurnGenerated
 from cotton_contracts.fit import BoxedText
 from cotton_contracts.reading import INTERFACE, NARRATOR, PLAYER
 from cotton_contracts.tasks import Task, TaskAddress, TaskLine, TaskScene, TaskTerm
-from cotton_contracts.values import Character, Finding, GameContext, Line, Stage, Text, VerdictRules
+from cotton_contracts.values import (
+    Address,
+    Character,
+    Finding,
+    GameContext,
+    Line,
+    Stage,
+    Text,
+    VerdictRules,
+)
 from cotton_domain import gates, locales, scenes, telling
 from cotton_domain.address import form_for, forms_in
-from cotton_domain.drafts import confirmed
+from cotton_domain.drafts import as_told
 from cotton_domain.fit.screen import Place, Screen
 from cotton_domain.glossary import Glossary
 from cotton_domain.glossary.findings import DRAFT_GATE
@@ -22,6 +32,11 @@ from cotton_domain.verdict import LEFT_OUT
 
 PIVOT_LOCALE = "en-US"
 _CROWD = 3
+_YOU = re.compile(r"\b(?:you(?:rs?|rsel\w+)?|ye|thou|thee|thy|thine)\b", re.IGNORECASE)
+_LETTERS = str.maketrans("0123456789", "ghjkmnpqrs")
+_UNCHANGED = Finding(
+    gate="unchanged", severity="error", message="The correction changed nothing, so the text stays."
+)
 
 
 class Versions(NamedTuple):
@@ -60,6 +75,8 @@ class Briefing:
         """The code gates, for a turn or for a text that a person writes or is asked to approve."""
         if text is None:
             return [LEFT_OUT]
+        if by_model and job.run.mending and job.run.stage == "judge" and text == job.text:
+            return [_UNCHANGED]
         repeated = rejections.findings(job, text) if by_model else []
         found = gates.check(
             job.line,
@@ -140,9 +157,11 @@ class Briefing:
         address = (
             TaskAddress(speaker=entry.speaker, addressee=entry.addressee, form=entry.form)
             for key, own in (parts.items() if forms else ())
-            for pair, likely in _pairs(own, neighbours.get(key, {})).items()
+            for pair, likely in _pairs(own, neighbours.get(key, {}), forms).items()
             if (entry := form_for(forms, *pair)) and (likely or not entry.draft)
         )
+        speakers = {_name(line.speaker) for line in lines}
+        cards = (as_told(card, speaks=_name(card.name) in speakers) for card in cast.cards(lines))
         return Task(
             task=stage,
             source_locale=source_locale,
@@ -150,7 +169,7 @@ class Briefing:
             game=self.context.description or self.context.draft_description,
             style=self.style(first.locale),
             glossary=tuple(dict.fromkeys(terms)),
-            characters=tuple(map(confirmed, cast.cards(lines))),
+            characters=tuple(filter(None, cards)),
             address=tuple(dict.fromkeys(address)),
             **_setting(parts, neighbours),
             lines=lines,
@@ -170,7 +189,9 @@ class Briefing:
         return tuple(card for card in self.context.characters if _name(card.name) in named)
 
 
-def _pairs(jobs: Sequence[Job], near: Near) -> dict[tuple[str, str], bool]:
+def _pairs(
+    jobs: Sequence[Job], near: Near, forms: Mapping[tuple[str, str], Address]
+) -> dict[tuple[str, str], bool]:
     """Where a line names no addressee, it may be anyone who speaks nearby in its scene.
 
     In a crowd such a pair is not likely, and not worth a draft's place in every call.
@@ -183,7 +204,21 @@ def _pairs(jobs: Sequence[Job], near: Near) -> dict[tuple[str, str], bool]:
             for name in ["", job.addressee] if job.addressee else ["", *present, PLAYER]:
                 likely = bool(job.addressee) or name == PLAYER or len(present) < _CROWD
                 pairs[speaker, name] = pairs.get((speaker, name)) or likely
+    if (NARRATOR, PLAYER) in pairs and _needs_no_narrator(jobs, forms):
+        pairs[NARRATOR, PLAYER] = pairs[NARRATOR, ""] = False
     return pairs
+
+
+def _needs_no_narrator(jobs: Sequence[Job], forms: Mapping[tuple[str, str], Address]) -> bool:
+    """With no "you", only a command can show a form, and the interface's is the same."""
+    narrator, interface = (form_for(forms, voice, PLAYER) for voice in (NARRATOR, INTERFACE))
+    if not narrator or not interface or narrator.form != interface.form:
+        return False
+    return locales.language(jobs[0].source_locale) == "en" and not any(
+        job.line.speaker or job.addressee or _YOU.search(job.line.source)
+        for job in jobs
+        if job.line.speaker in (None, "", NARRATOR)
+    )
 
 
 def _name(name: str | None) -> str:
@@ -197,7 +232,8 @@ def _fallbacks(locale: str) -> tuple[str, str]:
 def _setting(parts: Mapping[scenes.SceneKey, list[Job]], neighbours: Neighbours) -> dict[str, Any]:
     """One scene is told at the top of the task, and several each under their number."""
     told = [
-        (own[0].scene, scenes.around(own, neighbours.get(key, {}))) for key, own in parts.items()
+        (telling.scene(own[0].scene), scenes.around(own, neighbours.get(key, {})))
+        for key, own in parts.items()
     ]
     if len(told) == 1:
         [(name, around)] = told
@@ -211,10 +247,10 @@ def _setting(parts: Mapping[scenes.SceneKey, list[Job]], neighbours: Neighbours)
 
 
 def _short_ids(jobs: Sequence[Job]) -> list[str]:
-    """Cheap in tokens, and with no order that a model could count along."""
+    """Cheap in tokens, and with no order that a model could count along. None is a number."""
     ids: dict[str, None] = {}
     for job in jobs:
-        short = f"k{job.segment[:3]}"
+        short = job.segment[:1].translate(_LETTERS) + job.segment[1:3]
         while short in ids:
             short += "x"
         ids[short] = None
@@ -245,7 +281,7 @@ def _retry(job: Job) -> dict[str, Any]:
         # If the last reply left the line out, the turn before still says what to mend.
         last = next((turn for turn in reversed(turns) if turn.made.text is not None), turns[-1])
         extra["previous"] = last.made.text
-        extra["critique"] = last.verdict and last.verdict.critique
+        extra["critique"] = last.verdict and telling.critique(last.verdict)
     elif job.run.instruction or job.rejection_of(job.text):
         extra["previous"] = job.text
     extra["critique"] = rejections.critique(job, extra.get("previous"), extra.get("critique"))

@@ -73,6 +73,17 @@ def confirmed(draft: _Draft) -> _Draft:
     return draft.model_copy(update={"draft": False})
 
 
+def as_told(card: Character, *, speaks: bool) -> Character | None:
+    """For a model. A person's card is whole, and a drafted voice matters only where it is heard."""
+    if not card.draft:
+        return card
+    if speaks:
+        return confirmed(card)
+    if card.gender or card.note:
+        return Character(name=card.name, gender=card.gender, note=card.note)
+    return None
+
+
 def key_of(entry: Character | Address) -> Hashable:
     if isinstance(entry, Character):
         return entry.name.casefold()

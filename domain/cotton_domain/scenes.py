@@ -34,17 +34,23 @@ def neighbour_orders(jobs: Sequence[Job], reach: int) -> list[int]:
     """For jobs of one scene: a few lines before and after them, and those that touch one.
 
     Later turns are scattered, so their neighbours would cost several times as much as they do
-    themselves. A retry has only those that touch it, and the mending of a word or two has none.
+    themselves. A line that only mends its previous text has the one before it, and the mending of
+    a word or two has none. The judge sees no further ahead than the next line.
     """
     whole = [job for job in jobs if not job.run.mending]
     if not reach or not whole or any(job.run.bare for job in jobs):
         return []
-    if all(len(job.run_turns) > (job.run.stage == "judge") for job in whole):
-        reach = 1
-    own = {job.order for job in whole}
-    near = {order + step for order in own for step in (-1, 1)}
-    near.update(range(min(own) - reach, min(own)), range(max(own), max(own) + reach + 1))
+    near = {job.order - 1 for job in whole}
+    if new := [job.order for job in whole if not _has_previous(job)]:
+        ahead = 1 if jobs[0].run.stage == "judge" else reach
+        near.update(order + 1 for order in new)
+        near.update(range(min(new) - reach, min(new)), range(max(new), max(new) + ahead + 1))
     return sorted(order for order in near - {job.order for job in jobs} if order >= 0)
+
+
+def _has_previous(job: Job) -> bool:
+    earlier = job.run_turns[:-1] if job.run.stage == "judge" else job.run_turns
+    return any(turn.made.text is not None for turn in earlier)
 
 
 def around(jobs: Sequence[Job], near: Near) -> dict[str, Any]:

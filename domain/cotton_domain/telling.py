@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from cotton_contracts.values import GameContext, Line
+from cotton_contracts.values import GameContext, Line, Verdict
 
 FIELD = re.compile(
     r"""\b(?:(?P<max_length>max[ _-]?(?:length|len|char(?:acter)?s?)|char(?:acter)?[ _-]?limit)
@@ -16,6 +16,7 @@ FIELD = re.compile(
 
 _LONGEST_KEY = 120
 _SAYS_NOTHING = re.compile(r"[\s,;]*+(?:\[\w++\]:?|TRANSLATORS:|Line metadata: lastline)?[\s,;]*+")
+_FILE = re.compile(r"(?:[^/\s]++/){2,}([^/\s]++/[^/\s]+\.[a-z]{1,5})")
 _WORD = re.compile(r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])|[^\W\dA-Za-z_]++")
 _PART = re.compile(r"[^\W_]+")
 _RANDOM = re.compile(r"\d[A-Za-z]|^[a-fA-F]*+\d")
@@ -62,6 +63,20 @@ def context(line: Line, key: str, scene: str | None) -> str | None:
     if is_text or not new or new <= _words(line.source):
         return stated
     return key if not stated or stated in key else f"{stated} ({key})"
+
+
+def scene(name: str | None) -> str | None:
+    """Where it is a long path, the file and its folder say all that the rest does."""
+    return path[1] if name and (path := _FILE.fullmatch(name)) else name
+
+
+def critique(verdict: Verdict) -> str | None:
+    """Low scores follow from a serious issue, and say nothing more of what to mend."""
+    if not verdict.critique or not verdict.issues or not all(verdict.gates.values()):
+        return verdict.critique
+    worst = verdict.issues[0].severity
+    start = 0 if worst == "minor" else verdict.critique.find(f"[{worst}]")
+    return verdict.critique[max(start, 0) :]
 
 
 def by_real_names(game: GameContext, lines: Iterable[Line]) -> GameContext:

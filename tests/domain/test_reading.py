@@ -1,12 +1,16 @@
 import pytest
 
-from cotton_contracts.reading import FoundTerm, Notes
-from cotton_contracts.values import Character, Line
+from cotton_contracts.events.reading import NamePart
+from cotton_contracts.reading import FoundTerm, Notes, Pair
+from cotton_contracts.values import Character, GameContext, Line, Term
+from cotton_domain.briefing import Briefing
 from cotton_domain.carrying import strand
+from cotton_domain.glossary import Glossary
 from cotton_domain.metrics.consistency import Consistency, Said
 from cotton_domain.reading.findings import believed
+from cotton_domain.reading.naming import Naming
 from cotton_domain.reading.pronouns import departs
-from cotton_domain.reading.script import Row, parts
+from cotton_domain.reading.script import Mentions, Row, parts
 
 
 def found(lines, *notes, known=()):
@@ -38,6 +42,27 @@ def test_a_gender_that_the_parts_disagree_on_stays_unknown():
         return found(["Go."], *notes).characters[0].gender
 
     assert (gender("F", "unknown"), gender("female", "male")) == ("female", None)
+
+
+def test_naming_gets_a_voice_only_for_a_pair_and_an_example_only_where_it_tells_something():
+    names = ("Mira", "Oda", "Scout", "Tov")
+    rows = [Row(name, f"Ask {name} now.") for name in names]
+    cast = [
+        Character(name=name, gender=None if name == "Scout" else "female", voice="dry", draft=True)
+        for name in names
+    ]
+    terms = [Term(spellings={"en": (name,)}, draft=True) for name in names]
+    briefing = Briefing(Glossary(terms), GameContext(characters=cast))
+    naming = Naming("en", "de", briefing, Mentions(rows, names, "en"), {}, {}, {"Oda": "Frag Uda."})
+
+    task = naming.task(NamePart(terms=names, pairs=(Pair(speaker="Tov", addressee="player"),)))
+
+    assert [(card.name, card.voice) for card in task.characters] == [
+        ("Mira", None),
+        ("Oda", None),
+        ("Tov", "dry"),
+    ]
+    assert [term.source for term in task.terms if term.examples] == ["Oda", "Scout"]
 
 
 def test_parts_are_bounded_in_lines_and_in_bytes():

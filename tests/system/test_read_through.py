@@ -121,6 +121,18 @@ def test_a_line_that_departs_is_mended_once_and_never_goes_to_review(game, mend_
     assert [each["subject"] for each in left] == ([] if mend_passes else ["Ember Blade"])
 
 
+def test_a_mending_that_changes_nothing_is_not_judged_again(game):
+    def translate(task, line):
+        astray = "lost" in line["source"]
+        return "Ich verlor sie an der Tür." if astray else default_translation(task, line)
+
+    game.provider.translate = translate
+    assert game.play()["counts"]["translated"] == 3
+    assert game.stages() == ["read", "name", "translate", "judge", "translate"]
+    job = game.job("I lost the Ember Blade at the door.")
+    assert (job.text, job.score) == ("Ich verlor sie an der Tür.", 10)
+
+
 @pytest.mark.parametrize("content, reads, unread", [("{}", 1, 0), ("I cannot.", 2, 3)])
 def test_an_empty_or_unusable_reply_holds_nothing_up(game, content, reads, unread):
     bad = faults.Fault("bad", content=content)

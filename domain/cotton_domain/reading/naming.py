@@ -14,7 +14,7 @@ from cotton_contracts.values import Address, Term
 from cotton_domain import locales
 from cotton_domain.address import form_for, forms_in
 from cotton_domain.briefing import Briefing
-from cotton_domain.drafts import confirmed, source_of
+from cotton_domain.drafts import as_told, source_of
 from cotton_domain.glossary.consistency import usual_rendering
 from cotton_domain.glossary.expected import Translation
 from cotton_domain.glossary.inflection import inflection
@@ -92,7 +92,10 @@ class Naming:
             for entry in self._forms.values()
             if fold(entry.speaker) in people
         )
-        people.update(map(fold, terms))
+        named = people.union(map(fold, terms))
+        cards = {fold(card.name): card for card in context.characters if fold(card.name) in named}
+        told = (as_told(card, speaks=name in people) for name, card in cards.items())
+        gendered = {name for name, card in cards.items() if card.gender}
         return NameTask(
             task="name",
             source_locale=self.source_locale,
@@ -100,14 +103,16 @@ class Naming:
             game=context.description or context.draft_description,
             style=self.briefing.style(self.locale),
             glossary=tuple(islice(dict.fromkeys([*related, *labels]), _RELATED)),
-            characters=tuple(confirmed(c) for c in context.characters if fold(c.name) in people),
+            characters=tuple(filter(None, told)),
             address=tuple(islice(address, _RELATED)),
             terms=tuple(
                 TermToName(
                     source=source,
                     kind=self.kinds.get(source),
                     note=self._lacking[source].note,
-                    examples=self._examples(self.mentions.rows[source], source),
+                    examples=self._examples(
+                        self.mentions.rows[source], source, known=fold(source) in gendered
+                    ),
                 )
                 for source in terms
             ),
@@ -179,8 +184,10 @@ class Naming:
         usual = usual_rendering(source, list(own.values()), islice(others, _SAMPLE), self.locale)
         return usual or target
 
-    def _examples(self, rows: Sequence[Row], term: str = "") -> tuple[Neighbour, ...]:
-        """Translated lines first. One is enough where none is."""
+    def _examples(
+        self, rows: Sequence[Row], term: str = "", *, known: bool = False
+    ) -> tuple[Neighbour, ...]:
+        """Translated lines first. Failing those, one line, unless a card has made it `known`."""
 
         def rank(row: Row) -> tuple[bool, int]:
             return not self._translation(row), abs(len(row.source) - _EXCERPT)
@@ -191,7 +198,9 @@ class Naming:
             for row in best
             if (text := self._translation(row))
         ]
-        return tuple(translated or (Neighbour(source=excerpt(r.source, term)) for r in best[:1]))
+        if translated or known:
+            return tuple(translated)
+        return tuple(Neighbour(source=excerpt(row.source, term)) for row in best[:1])
 
     def _translation(self, row: Row) -> str | None:
         return self.texts.get(row.segment) if len(row.source) <= _LONGEST_TRANSLATED else None
