@@ -33,7 +33,7 @@ from cotton_domain.verdict import LEFT_OUT
 PIVOT_LOCALE = "en-US"
 _CROWD = 3
 _YOU = re.compile(r"\b(?:you(?:rs?|rsel\w+)?|ye|thou|thee|thy|thine)\b", re.IGNORECASE)
-_LETTERS = str.maketrans("0123456789", "ghjkmnpqrs")
+_LETTERS = dict(zip("0123456789", "ghjkmnpqrs", strict=True))
 _UNCHANGED = Finding(
     gate="unchanged", severity="error", message="The correction changed nothing, so the text stays."
 )
@@ -160,7 +160,7 @@ class Briefing:
             for pair, likely in _pairs(own, neighbours.get(key, {}), forms).items()
             if (entry := form_for(forms, *pair)) and (likely or not entry.draft)
         )
-        speakers = {_name(line.speaker) for line in lines}
+        speakers = set(map(_name, {line.speaker for line in lines}))
         cards = (as_told(card, speaks=_name(card.name) in speakers) for card in cast.cards(lines))
         return Task(
             task=stage,
@@ -185,7 +185,7 @@ class Briefing:
         return self.glossary.for_pair(source_locale, locale).task_terms(sources)
 
     def cards(self, lines: Sequence[Line | TaskLine]) -> tuple[Character, ...]:
-        named = {_name(name) for line in lines for name in (line.speaker, line.addressee)}
+        named = set(map(_name, {line.speaker for line in lines} | {n.addressee for n in lines}))
         return tuple(card for card in self.context.characters if _name(card.name) in named)
 
 
@@ -199,10 +199,10 @@ def _pairs(
     nearby = (*(job.line.speaker for job in jobs), *(line.speaker for line in near.values()))
     present = [*filter(None, dict.fromkeys(nearby))]
     pairs: dict[tuple[str, str], bool] = {}
-    for job in jobs:
-        for speaker in [job.line.speaker] if job.line.speaker else [NARRATOR, INTERFACE]:
-            for name in ["", job.addressee] if job.addressee else ["", *present, PLAYER]:
-                likely = bool(job.addressee) or name == PLAYER or len(present) < _CROWD
+    for who, addressee in dict.fromkeys((job.line.speaker, job.addressee) for job in jobs):
+        for speaker in [who] if who else [NARRATOR, INTERFACE]:
+            for name in ["", addressee] if addressee else ["", *present, PLAYER]:
+                likely = bool(addressee) or name == PLAYER or len(present) < _CROWD
                 pairs[speaker, name] = pairs.get((speaker, name)) or likely
     if (NARRATOR, PLAYER) in pairs and _needs_no_narrator(jobs, forms):
         pairs[NARRATOR, PLAYER] = pairs[NARRATOR, ""] = False
@@ -250,7 +250,8 @@ def _short_ids(jobs: Sequence[Job]) -> list[str]:
     """Cheap in tokens, and with no order that a model could count along. None is a number."""
     ids: dict[str, None] = {}
     for job in jobs:
-        short = job.segment[:1].translate(_LETTERS) + job.segment[1:3]
+        head = job.segment[:1]
+        short = _LETTERS.get(head, head) + job.segment[1:3]
         while short in ids:
             short += "x"
         ids[short] = None
