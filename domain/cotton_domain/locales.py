@@ -177,6 +177,7 @@ def is_rtl(locale: str) -> bool:
     return script(locale) in _RIGHT_TO_LEFT
 
 
+@lru_cache(256)
 def display_name(locale: str) -> str:
     """The name in English, such as `Portuguese (Brazil)`."""
     base, written, region, variant = _parts(locale)

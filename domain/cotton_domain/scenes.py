@@ -35,16 +35,15 @@ def neighbour_orders(jobs: Sequence[Job], reach: int) -> list[int]:
 
     Later turns are scattered, so their neighbours would cost several times as much as they do
     themselves. A line that only mends its previous text has the one before it, and the mending of
-    a word or two has none. The judge sees no further ahead than the next line.
+    a word or two has none.
     """
     whole = [job for job in jobs if not job.run.mending]
     if not reach or not whole or any(job.run.bare for job in jobs):
         return []
     near = {job.order - 1 for job in whole}
     if new := [job.order for job in whole if not _has_previous(job)]:
-        ahead = 1 if jobs[0].run.stage == "judge" else reach
         near.update(order + 1 for order in new)
-        near.update(range(min(new) - reach, min(new)), range(max(new), max(new) + ahead + 1))
+        near.update(range(min(new) - reach, min(new)), range(max(new), max(new) + reach + 1))
     return sorted(order for order in near - {job.order for job in jobs} if order >= 0)
 
 

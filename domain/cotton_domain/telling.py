@@ -59,8 +59,10 @@ def context(line: Line, key: str, scene: str | None) -> str | None:
     is_text = line.source.strip() in key.replace("\\|", "|") and (
         line.engine == "gettext" or key.startswith(line.source.strip() + "#") or " " in key
     )
+    if is_text:
+        return stated
     new = _words(key) - _words(" ".join(filter(None, [line.speaker, scene, stated])))
-    if is_text or not new or new <= _words(line.source):
+    if not new or new <= _words(line.source):
         return stated
     return key if not stated or stated in key else f"{stated} ({key})"
 
@@ -107,8 +109,9 @@ def by_real_names(game: GameContext, lines: Iterable[Line]) -> GameContext:
     )
 
 
-def _words(text: str) -> set[str]:
-    return set().union(*map(_words_in, _PART.findall(text)))
+@lru_cache(4096)
+def _words(text: str) -> frozenset[str]:
+    return frozenset().union(*map(_words_in, _PART.findall(text)))
 
 
 @lru_cache(4096)

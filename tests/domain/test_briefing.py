@@ -85,7 +85,7 @@ def test_later_turns_have_fewer_neighbours():
     job = new_job(order=5)
     assert neighbour_orders([job], 2) == [3, 4, 6, 7]
     translate(job)
-    assert neighbour_orders([job], 2) == [3, 4, 6]
+    assert neighbour_orders([job], 2) == [3, 4, 6, 7]
 
     judge(job, reply(5))
     assert neighbour_orders([job], 2) == [4]

@@ -96,9 +96,9 @@ def tier_of(body: object) -> str | None:
     return tier if tier in ("flex", "priority") else None
 
 
-def thinking_in(body: object) -> int | None:
+def thinking_in(body: object, usage: Usage | None) -> int | None:
     """The tokens that the model spent on thinking. 0 if they are not counted, None if none."""
-    usage, content = usage_of(body), content_of(body)
+    content = content_of(body)
     if usage:
         apart = usage.output_tokens - (_count(body, "completion_tokens") or usage.output_tokens)
         if counted := usage.reasoning_tokens or apart:

@@ -171,7 +171,8 @@ class ChatGateway:
             result = self._refused(call, *found, key) if found else self._answered(body, key)
             result = self._billed(result, body, headers, key)
             if result.outcome in ("ok", "cut_off"):
-                self._dialect = self._dialect.after_thinking(completion.thinking_in(body))
+                thinking = completion.thinking_in(body, result.usage)
+                self._dialect = self._dialect.after_thinking(thinking)
             if result.usage and result.usage.cache_write_tokens:
                 self._dialect = self._dialect.after_cache_write()
         if result.outcome == "ok":

@@ -47,11 +47,16 @@ class Wire:
         self._seconds = seconds
         # Loading the trusted certificates is slow, and plain HTTP on loopback meets none.
         plain = address.is_loopback and address.url.startswith("http:")
+        # For each option that a request leaves out, the SDK makes a deep copy of its default.
+        self._options: openai.RequestOptions = {
+            "max_retries": 0,
+            "timeout": httpx2.Timeout(None, connect=min(_CONNECT_SECONDS, seconds / 2)),
+            "security": {"bearer_auth": True},
+        }
         self._client = openai.AsyncOpenAI(
             base_url=address.url,
             api_key="given with each request",
             max_retries=0,
-            timeout=httpx2.Timeout(None, connect=min(_CONNECT_SECONDS, seconds / 2)),
             default_query=address.query,
             # Uncompressed, so that the size limit is one on memory.
             default_headers={"Accept-Encoding": "identity", **_UNSENT_HEADERS},
@@ -76,7 +81,7 @@ class Wire:
                     f"{self._address.url}/chat/completions",
                     cast_to=httpx2.Response,
                     content=to_json(body),
-                    options={"headers": headers},
+                    options={**self._options, "headers": headers, "idempotency_key": call_id},
                 )
         except openai.APIStatusError as error:
             return error.response

@@ -1,6 +1,7 @@
 """The store for asyncio: what many tasks ask at once goes in one round trip."""
 
 import asyncio
+from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from typing import Generic, TypeVar
 
@@ -17,6 +18,7 @@ Ask = TypeVar("Ask")
 Answer = TypeVar("Answer")
 
 _GROUP = 128
+_JOBS_KEPT = 2048
 _RETRY_SECONDS = 0.25
 log = structlog.get_logger()
 
@@ -75,6 +77,7 @@ class Log:
         self.store = store
         self._append = Grouped[str, Receipt](lambda asks, again: store.append(asks, again=again))
         self.read_after = Grouped(self._read)
+        self._kept: OrderedDict[str, Job] = OrderedDict()
 
     async def commit(self, *appends: Append) -> Receipt:
         lines = serialise(appends)
@@ -86,15 +89,33 @@ class Log:
 
     async def insist(
         self, append: Append, more: Callable[[bool], Awaitable[Sequence[Append]]]
-    ) -> None:
-        """Commit it with `more`, which is asked again, with True, for as long as it conflicts."""
-        again = False
-        while (await self.commit(append, *await more(again))).why:
-            again = True
+    ) -> Sequence[Append]:
+        """Commit it with `more`, which is asked again, with True, for as long as it conflicts.
+
+        Returns those that were recorded with it.
+        """
+        others = await more(False)
+        while (await self.commit(append, *others)).why:
+            others = await more(True)
+        return others
 
     async def jobs(self, ids: Iterable[str]) -> list[Job]:
         """Those that exist, in the order given."""
         return jobs_in(await self.read_after({streams.job(job): 0 for job in ids}))
+
+    def keep(self, job: Job) -> None:
+        """Hand a job, as the log has it now, to whoever takes its next step in this process."""
+        self._kept[job.id] = job
+        if len(self._kept) > _JOBS_KEPT:
+            self._kept.popitem(last=False)
+
+    async def jobs_at(self, versions: Mapping[str, int]) -> list[Job]:
+        """Those that were at these versions when last seen. Only a commit shows that they still are."""
+        kept = (self._kept.pop(job, None) for job in versions)
+        found = {job.id: job for job in kept if job and job.version == versions[job.id]}
+        if others := [job for job in versions if job not in found]:
+            found |= {job.id: job for job in await self.jobs(others)}
+        return [found[n] for n, at in versions.items() if n in found and found[n].version == at]
 
     def _read(self, asks: Sequence[Mapping[str, int]], _: bool) -> list[dict[str, list[Event]]]:
         lowest: dict[str, int] = {}

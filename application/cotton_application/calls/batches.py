@@ -140,6 +140,12 @@ class _BatchCall(PaidCall[Task, Any]):
             for job, _, cost in each
         ]
 
+    def recorded(self, results: Sequence[Append]) -> None:
+        for job, result in zip(self.batch.jobs, results, strict=True):
+            if result.after == job.version and len(result.events) == 1:
+                job.apply(result.events[0])
+                self.runtime.log.keep(job)
+
     async def abandoned(self, start: CallStarted, end: CallSettled) -> Sequence[Append]:
         each = zip(await self._reloaded(), end.shares, strict=True)
         return [

@@ -79,6 +79,9 @@ class PaidCall(Generic[Question, Answer]):
         """Recorded with the call's end. After a conflict it is asked `again`."""
         return ()
 
+    def recorded(self, results: Sequence[Append]) -> None:
+        """Its end is in the log, with these."""
+
     async def abandoned(self, start: CallStarted, end: CallSettled) -> Sequence[Append]:
         """Recorded with the call's end if its results cannot be."""
         return ()
@@ -227,10 +230,12 @@ class PaidCalls:
             await self._log.commit_each(_consequences(start, end, pause, epoch, result.again))
         closing = Append(streams.call(end.call), None, [end])
         try:
-            await self._log.insist(closing, lambda again: call.results(start, end, reply, again))
+            results = await self._log.insist(closing, partial(call.results, start, end, reply))
         except Exception:
             log.exception("a reply could not be recorded", call=start.call)
             await self._log.insist(closing, lambda _: call.abandoned(start, end))
+        else:
+            call.recorded(results)
         return reply
 
     async def _request(self, prepared: PreparedCall, start: CallStarted) -> CallResult:

@@ -50,6 +50,7 @@ class Router:
             max_attempts=settings.max_attempts,
         )
         self._routings: dict[str, Routing] = {}
+        self._found: dict[str, dict[str | None, tuple[WorkerProfile, Routed]]] = {}
         self._calls: dict[str, PaidCalls] = {}
         self._models: list[Model] = []
         self._reading = asyncio.Lock()
@@ -57,7 +58,9 @@ class Router:
 
     def profile(self) -> WorkerProfile:
         held = {place: credentials.current(one) for place, one in self._accounts.items()}
-        return self._profile.model_copy(update={"credentials": held})
+        if held != self._profile.credentials:
+            self._profile = self._profile.model_copy(update={"credentials": held})
+        return self._profile
 
     async def open(self) -> None:
         await self._calls_on(Route(self._profile, self._profile.model, self._own.credential))
@@ -68,17 +71,26 @@ class Router:
 
     async def find(self, project: str, locale: str | None) -> Routed | None:
         """None if this worker may not take the project's lines in this locale."""
+        profile = self.profile()
+        if (known := self._found.get(project, {}).get(locale)) and known[0] is profile:
+            return known[1]
         async with self._reading:
             routing, halt = self._routings.get(project), None
-            route = routing and routing.through(self.profile(), locale)
+            route = routing and routing.through(profile, locale)
             if not routing or not route:
                 routing, halt = await self._read(project)
-                route = routing.through(self.profile(), locale)
-        return Routed(await self._calls_on(route), routing.version, halt) if route else None
+                route = routing.through(profile, locale)
+        if not route:
+            return None
+        routed = Routed(await self._calls_on(route), routing.version, halt)
+        if self._routings.get(project) is routing:
+            self._found.setdefault(project, {})[locale] = profile, routed
+        return routed
 
     def forget(self, project: str) -> None:
         """After a conflict, which a new choice of models may have caused."""
         self._routings.pop(project, None)
+        self._found.pop(project, None)
 
     async def _read(self, project: str) -> tuple[Routing, ledger.CredentialState | None]:
         store = self._runtime.store
@@ -91,6 +103,7 @@ class Router:
             return models.routing(store, project, self._profile.kind), next(halts, None)
 
         routing, halt = await asyncio.to_thread(read)
+        self.forget(project)
         if not halt:
             self._routings[project] = routing
         return routing, halt

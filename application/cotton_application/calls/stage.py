@@ -58,12 +58,8 @@ class StageWork:
             await self._isolate(message, delivery, f"Cotton failed on it: {error!r}"[:500])
 
     async def _runnable(self, message: WorkMessage) -> list[Job]:
-        return [
-            job
-            for job in await self._log.jobs(list(message.jobs))
-            if job.version == message.jobs[job.id]
-            and turns.can_enter(job, self._stage, self._runtime.rules)
-        ]
+        jobs = await self._log.jobs_at(message.jobs)
+        return [job for job in jobs if turns.can_enter(job, self._stage, self._runtime.rules)]
 
     async def _work(self, message: WorkMessage, delivery: Delivery) -> None:
         """Jobs that it leaves as they were are dispatched again."""

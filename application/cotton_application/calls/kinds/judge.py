@@ -23,6 +23,7 @@ _MILD = {"minor", "low", "trivial", "neutral", "info", "nit", "suggestion", "non
 _NO_ISSUE = {"", "none", "n/a", "no issues"}
 
 _GATES = ("glossary", "meaning")
+_ASKED = {*_GATES, *DIMENSIONS}
 _ISSUE: Schema = {
     "quote": STRING,
     # Before the severity, so that a model weighs a fault once it has put it into words.
@@ -75,15 +76,15 @@ def _marks(written: object) -> dict[str, Any]:
     if not isinstance(written, dict):
         return {}
     first = list(written.items())[:_MAX_MARKS]
-    return {storable(name, _MAX_MARK_LENGTH): _mark(value) for name, value in first}
+    return {name if name in _ASKED else storable(name, _MAX_MARK_LENGTH): _mark(value) for name, value in first}
 
 
 def _mark(value: object) -> object:
-    if isinstance(value, str):
-        return storable(value, _MAX_MARK_LENGTH)
+    if isinstance(value, int):
+        return value if value.bit_length() < 32 else None
     if isinstance(value, float):
         return value if math.isfinite(value) else None
-    return value if isinstance(value, int) and value.bit_length() < 32 else None
+    return storable(value, _MAX_MARK_LENGTH) if isinstance(value, str) else None
 
 
 def _schema(task: Task, exact: bool) -> Schema:
