@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
+from cotton_adapters.store import Append
 from cotton_contracts import streams
 from cotton_contracts.events import Event
 from cotton_domain.briefing import Briefing, Versions
@@ -23,9 +24,10 @@ class _State(NamedTuple):
     """A project as of its last refresh."""
 
     layers: Layers
-    streams: Sequence[str]
+    guards: Sequence[Append]
+    """Of each stream that it is made from."""
     events: int
-    """How many they held, all together."""
+    """How many those held, all together."""
     versions: Versions
 
 
@@ -41,23 +43,28 @@ class Library:
         """Catch up with the job's project and workspace."""
         own = streams.project(job.project)
         if state := self._states.get(job.project):
-            names = state.streams
+            names = [guard.stream for guard in state.guards]
         else:
             await self._read([own])
             names = [own, *streams_of(project_of(self._known[own]))]
         events = await self._read(names)
         if not (state := self._states.get(job.project)) or state.events != events:
             layers = Layers(project_of(self._known[own]), self._known)
-            self._states[job.project] = _State(layers, names, events, layers.versions)
+            guards = [Append.guard(name, len(self._known[name])) for name in names]
+            self._states[job.project] = _State(layers, guards, events, layers.versions)
         return self.latest(job)
 
     async def recent(self, job: Job) -> Briefing:
-        """It may be out of date. For a caller that compares it with `current` before it acts."""
+        """It may be out of date. For a caller that commits with the `guards`."""
         return self.latest(job) if job.project in self._states else await self.current(job)
 
     def latest(self, job: Job) -> Briefing:
         """As of the last time that it caught up."""
         return self.briefing(job, self._states[job.project].versions)
+
+    def guards(self, job: Job) -> Sequence[Append]:
+        """They refuse a commit if the latest is out of date by then."""
+        return self._states[job.project].guards
 
     def briefing(self, job: Job, versions: Versions) -> Briefing:
         """As of those versions, which are no later than the latest."""

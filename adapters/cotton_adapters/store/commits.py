@@ -21,6 +21,12 @@ class Append(NamedTuple):
     after: int | None
     """The version that the stream must be at, 0 if new. None: any, for a single event."""
     events: Sequence[Event]
+    is_guard: bool = False
+
+    @classmethod
+    def guard(cls, stream: str, version: int) -> "Append":
+        """Adds nothing, and makes its commit a conflict if the stream has moved on."""
+        return cls(stream, version, (), is_guard=True)
 
     @classmethod
     def to(cls, job: Job, events: Sequence[Event]) -> "Append":
@@ -72,8 +78,11 @@ def rows(append: Append) -> Iterator[tuple[str, int | None, str, str]]:
 
 def serialise(commit: Commit) -> str:
     """As `append_commits` reads it. JSON has no raw tab or line break."""
-    return "\n".join(
+    lines = [
         f"{stream}\t{version or ''}\t{topic}\t{state}"
         for append in commit
+        if append.events
         for stream, version, topic, state in rows(append)
-    )
+    ]
+    guards = [f"{one.stream}\t{(one.after or 0) + 1}" for one in commit if one.is_guard and lines]
+    return "\n".join(lines + guards)

@@ -225,14 +225,17 @@ BEGIN
 END $$;
 
 -- Each commit is lines of stream, version, topic and state, with tabs between them; it is recorded
--- whole or not at all. An empty version means the next one. The caller makes one round trip and
--- holds no transaction open, so a frozen writer blocks nobody.
+-- whole or not at all. An empty version means the next one. A line with only a stream and a version
+-- adds nothing, and that version must be free. The caller makes one round trip and holds no
+-- transaction open, so a frozen writer blocks nobody.
 -- `again` says that the reply to an earlier try was lost: what is there already is not repeated.
 CREATE OR REPLACE FUNCTION append_commits(commits text[], again boolean) RETURNS SETOF jsonb
 LANGUAGE plpgsql AS $$
 DECLARE
     lines text;
     pending pending_event[];
+    taken boolean;
+    noted pending_event[];
     one pending_event;
     refusal jsonb;
     position bigint;
@@ -240,10 +243,19 @@ DECLARE
 BEGIN
     PERFORM lock_log();
     FOREACH lines IN ARRAY commits LOOP
-        pending := ARRAY(
-            SELECT (part[1], nullif(part[2], '')::bigint, part[3], part[4])::pending_event
-            FROM string_to_table(lines, E'\n') AS line, string_to_array(line, E'\t') AS part
-        );
+        SELECT array_agg(ROW(p.*)::pending_event) FILTER (WHERE p.topic IS NOT NULL),
+            array_agg(ROW(p.*)::pending_event)
+                FILTER (WHERE p.topic = ANY (ledger_topics() || '{JobHalted.v1}')),
+            bool_or(EXISTS (
+                SELECT FROM events
+                WHERE originator_id = p.stream AND originator_version = p.version OFFSET 0
+            )) INTO pending, noted, taken
+        FROM (
+            SELECT part[1] AS stream, nullif(part[2], '')::bigint AS version, part[3] AS topic,
+                part[4] AS state
+            FROM (SELECT string_to_array(string_to_table(lines, E'\n'), E'\t') OFFSET 0) AS s (part)
+        ) AS p;
+        noted := coalesce(noted, '{}');
         refusal := NULL;
         started_epoch := NULL;
         IF again THEN
@@ -256,18 +268,12 @@ BEGIN
                 CONTINUE;
             END IF;
         END IF;
-        FOREACH one IN ARRAY pending LOOP
-            IF one.topic = ANY (ledger_topics()) OR one.topic = 'JobHalted.v1' THEN
-                refusal := ledger_refusal(one.topic, one.state::jsonb);
-                EXIT WHEN refusal IS NOT NULL;
-            END IF;
+        FOREACH one IN ARRAY noted LOOP
+            CONTINUE WHEN one.topic = 'CallSettled.v1';
+            refusal := ledger_refusal(one.topic, one.state::jsonb);
+            EXIT WHEN refusal IS NOT NULL;
         END LOOP;
-        IF refusal IS NULL AND EXISTS (
-            SELECT FROM unnest(pending) AS p, LATERAL (
-                SELECT FROM events
-                WHERE originator_id = p.stream AND originator_version = p.version LIMIT 1
-            ) AS taken
-        ) THEN
+        IF refusal IS NULL AND taken THEN
             refusal := '{"why": "conflict"}';
         END IF;
         IF refusal IS NOT NULL THEN
@@ -282,10 +288,8 @@ BEGIN
             FROM unnest(pending) AS p
             RETURNING notification_id
         ) SELECT max(notification_id) INTO position FROM added;
-        FOREACH one IN ARRAY pending LOOP
-            IF one.topic = ANY (ledger_topics()) THEN
-                started_epoch := coalesce(ledger_apply(one.topic, one.state::jsonb), started_epoch);
-            END IF;
+        FOREACH one IN ARRAY noted LOOP
+            started_epoch := coalesce(ledger_apply(one.topic, one.state::jsonb), started_epoch);
         END LOOP;
         RETURN NEXT jsonb_build_object('position', position, 'epoch', started_epoch);
     END LOOP;

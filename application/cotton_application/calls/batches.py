@@ -30,9 +30,12 @@ class Batch:
     task: Task
     purpose: str
     conclude: Conclude
-    is_current: Callable[[], Awaitable[bool]] | None = None
-    """Asked once it has a slot. If not, it is planned again."""
-    before_results: Callable[[], Awaitable[object]] | None = None
+    catch_up: Callable[[], Awaitable[object]]
+    """With the project, after a conflict."""
+    start_guards: Sequence[Append] = ()
+    """If one of these streams has moved on when it gets a slot, it is planned again."""
+    end_guards: Callable[[], Sequence[Append]] = tuple
+    """If one of these has moved on, `conclude` is asked again."""
 
 
 @dataclass
@@ -88,6 +91,8 @@ async def send_batch(
     elif refusal.why == "short" and call.divisible:
         smaller = [Append.to(job, faults.split(job, len(jobs), "budget")) for job in jobs]
         await runtime.log.commit_each(smaller)
+    elif refusal.why == "conflict":
+        await batch.catch_up()
     return refusal.why != "conflict"
 
 
@@ -98,33 +103,32 @@ class _BatchCall(PaidCall[Task, Any]):
     health: Health
     entered: Callable[[], Awaitable[None]]
 
-    async def is_current(self) -> bool:
-        return not self.batch.is_current or await self.batch.is_current()
-
     def entries(self, start: CallStarted) -> Sequence[Append]:
         stage, rules = self.question.task, self.runtime.rules
-        return [
+        entries = [
             Append.to(job, turns.enter(job, stage, start.call, start.worker, rules))
             for job in self.batch.jobs
         ]
+        return [*entries, *self.batch.start_guards]
 
     async def admitted(self, entries: Sequence[Append]) -> None:
-        for job, entry in zip(self.batch.jobs, entries, strict=True):
+        for job, entry in zip(self.batch.jobs, entries, strict=False):
             job.apply(entry.events[0])
         await self.entered()
 
     async def results(
         self, start: CallStarted, end: CallSettled, reply: Reply[Any], again: bool
     ) -> Sequence[Append]:
-        if self.batch.before_results:
-            await self.batch.before_results()
+        if again:
+            await self.batch.catch_up()
         jobs = await self._reloaded() if again else self.batch.jobs
         each = zip(jobs, self.question.lines, end.shares, strict=True)
         if end.outcome in ("ok", "unreadable"):
-            return [
+            concluded = [
                 Append.to(job, self.batch.conclude(job, line.id, start, reply, cost))
                 for job, line, cost in each
             ]
+            return [*concluded, *self.batch.end_guards()]
         failed = faults.FailedCall(
             call=start.call,
             outcome=end.outcome,
@@ -141,7 +145,7 @@ class _BatchCall(PaidCall[Task, Any]):
         ]
 
     def recorded(self, results: Sequence[Append]) -> None:
-        for job, result in zip(self.batch.jobs, results, strict=True):
+        for job, result in zip(self.batch.jobs, results, strict=False):
             if result.after == job.version and len(result.events) == 1:
                 job.apply(result.events[0])
                 self.runtime.log.keep(job)

@@ -70,4 +70,5 @@ class Judge:
         task = briefing.to_judge(sound, await self._scenes.around(sound), findings)
         purpose = "pivot_judge" if sound[0].role == "pivot" else "judge"
         catch_up = partial(self._library.current, sound[0])
-        plan.batches.append(Batch(sound, task, purpose, conclude, before_results=catch_up))
+        guards = partial(self._library.guards, sound[0])
+        plan.batches.append(Batch(sound, task, purpose, conclude, catch_up, end_guards=guards))

@@ -1,6 +1,7 @@
 """The translator: from a batch of jobs to one TurnGenerated each."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from cotton_adapters.runtime import Runtime
 from cotton_adapters.store import Append
@@ -59,7 +60,7 @@ class Translator:
     async def _batch(self, jobs: list[Job], pivots: Mapping[str, Text]) -> Batch:
         jobs = in_order(jobs)
         briefing = await self._library.recent(jobs[0])
-        versions = briefing.versions
+        versions, guards = briefing.versions, self._library.guards(jobs[0])
         task = briefing.to_translate(jobs, await self._scenes.around(jobs), pivots)
 
         def conclude(
@@ -79,9 +80,6 @@ class Translator:
                 batch_limit=faults.after_unreadable(len(jobs)) if unreadable else None,
             )
 
-        async def is_current() -> bool:
-            now = await self._library.current(jobs[0])
-            return (now.versions, now.patterns) == (versions, briefing.patterns)
-
         purpose = "pivot" if jobs[0].role == "pivot" else "translate"
-        return Batch(jobs, task, purpose, conclude, is_current)
+        catch_up = partial(self._library.current, jobs[0])
+        return Batch(jobs, task, purpose, conclude, catch_up, start_guards=guards)
