@@ -1,7 +1,7 @@
 """`cotton translate`: check everything, register, wait, export."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -115,14 +115,14 @@ def estimate(order: Order, settings: Settings) -> ImportResult:
 
 
 @contextmanager
-def ready(order: Order, settings: Settings, *, download: bool) -> Iterator["Translation"]:
+def ready(
+    order: Order, settings: Settings, crew: Crew | None, *, download: bool
+) -> Iterator["Translation"]:
     """Everything that the order needs is running, but for the workers."""
     with ExitStack() as stack:
-        crew = None
         if not settings.url:
             settings = local_model.fitted(settings)
             check_model(settings, under_budget=order.options.budget_usd is not None)
-            crew = stack.enter_context(closing(Crew()))
             settings = stack.enter_context(model_setup.served(settings, download=download))
         client, settings = stack.enter_context(connection.reach(settings, broker=True))
         yield Translation(order, client, settings, crew)

@@ -1,6 +1,6 @@
 """A command's own translator and judge, in a process beside it.
 
-They load while the command registers its files, and they get a core of their own. The process
+They load while the command itself does, and they get a core of their own. The process
 lives only as long as the command's end of a pipe, so `kill -9` of the command ends it too.
 """
 
@@ -11,12 +11,10 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from functools import partial
 
 from cotton_adapters.collector import collect_seldom
-from cotton_adapters.logs import quiet_logs
-from cotton_adapters.runtime import Service
 from cotton_adapters.settings import Settings
 from cotton_domain.errors import CottonError
 from cotton_embedded import system
@@ -72,12 +70,21 @@ class Crew:
             pipe.write(data)
 
 
+@contextmanager
+def crew_for(settings: Settings) -> Iterator[Crew | None]:
+    """None for a remote Cotton, which has its own workers."""
+    with nullcontext() if settings.url else closing(Crew()) as crew:
+        yield crew
+
+
 def _answer(text: str) -> None:
     sys.stdout.buffer.write(f"{text}\n".encode(errors="replace"))
     sys.stdout.buffer.flush()
 
 
 def _work() -> int:
+    from cotton_adapters.logs import quiet_logs
+    from cotton_adapters.runtime import Service
     from cotton_embedded import services
 
     # On Windows a library that looks at stdin as it loads would wait for the thread that reads it.

@@ -110,7 +110,7 @@ class Log:
             self._kept.popitem(last=False)
 
     async def jobs_at(self, versions: Mapping[str, int]) -> list[Job]:
-        """Those that were at these versions when last seen. Only a commit shows that they still are."""
+        """Those that were last seen at these versions. Only a commit shows that they still are."""
         kept = (self._kept.pop(job, None) for job in versions)
         found = {job.id: job for job in kept if job and job.version == versions[job.id]}
         if others := [job for job in versions if job not in found]:

@@ -1,4 +1,3 @@
-import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -6,15 +5,13 @@ import typer
 
 from cotton import file_options, fit_options, project_options
 
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
-"""At Python's 700, a tenth of the time before the first call goes to looking for garbage."""
-
 
 def register(app: typer.Typer) -> None:
     app.command()(translate)
 
 
 def translate(
+    context: typer.Context,
     files: Annotated[
         list[Path] | None,
         typer.Argument(
@@ -82,17 +79,21 @@ def translate(
     Run it again to carry on, or after a patch: only new and changed lines are paid for.
     Exits 3 if lines need review, and 4 if a credential, the budget or a pause stopped the work.
     """
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    from cotton_adapters.settings import load_settings
+    from cotton_embedded.worker_process import crew_for
+
+    settings = load_settings(model=model, read_through=look_first or read_through)
+    # Before the other imports, since the workers take as long to load as the command does.
+    crew = None if estimate else context.with_resource(crew_for(settings))
+
     from cotton import sources, summary, translating
     from cotton.terminal import show
     from cotton_adapters.game_settings import Game
-    from cotton_adapters.settings import load_settings
     from cotton_application.stated_fit import StatedFit
     from cotton_contracts.api.projects import ImportOptions
     from cotton_domain import locales, markup, money
     from cotton_domain.errors import InputError
 
-    settings = load_settings(model=model, read_through=look_first or read_through)
     pseudo = settings.kind == "pseudo"
     if settings.url and model and not pseudo:
         raise InputError(
@@ -152,7 +153,7 @@ def translate(
         else:
             show(*summary.imported(result), *summary.estimated(result.estimate))
         return
-    with translating.ready(order, settings, download=yes) as run:
+    with translating.ready(order, settings, crew, download=yes) as run:
         outcome = run.carry_out(approved_only=approved_only)
     info = outcome.project
     if as_json:

@@ -18,6 +18,7 @@ from cotton_contracts.api.jobs import QueueQuery
 from cotton_contracts.api.projects import ImportOptions
 from cotton_domain.errors import CottonError, FileError
 from cotton_embedded import NatsServer, PostgresServer
+from cotton_embedded.worker_process import crew_for
 
 SCENE = Path(__file__).parent
 FOLDER = Path(".cotton-demo")
@@ -58,7 +59,10 @@ def translate(*, download: bool) -> None:
             out=OUT,
         )
         say("Starting Postgres and NATS...")
-        with translating.ready(order, settings, download=download) as run:
+        with (
+            crew_for(settings) as crew,
+            translating.ready(order, settings, crew, download=download) as run,
+        ):
             outcome = run.carry_out()
             found = run.client.jobs(PROJECT, QueueQuery(order="scene"))
             jobs = [run.client.job(job.id) for job in found]

@@ -37,7 +37,11 @@ _QUOTES = regex.compile(r"[\p{Quotation_Mark}--['’]]|^\W*['’(（—–―-]"
 
 def check(source: str, text: str) -> Iterator[Finding]:
     """Both texts come without their markup."""
-    if ("`" in text or "*" in text) and (mark := _MARKDOWN.search(text)) and mark[0][0] not in source:
+    if (
+        ("`" in text or "*" in text)
+        and (mark := _MARKDOWN.search(text))
+        and mark[0][0] not in source
+    ):
         yield slip(GATE, f"Remove the Markdown, {mark[0]}. Give only the translation.")
     colons = source.count(":") + source.count("：")
     if text.count(":") + text.count("：") > colons and (note := _note(source, text)):

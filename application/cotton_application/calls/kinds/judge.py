@@ -76,7 +76,10 @@ def _marks(written: object) -> dict[str, Any]:
     if not isinstance(written, dict):
         return {}
     first = list(written.items())[:_MAX_MARKS]
-    return {name if name in _ASKED else storable(name, _MAX_MARK_LENGTH): _mark(value) for name, value in first}
+    return {
+        name if name in _ASKED else storable(name, _MAX_MARK_LENGTH): _mark(value)
+        for name, value in first
+    }
 
 
 def _mark(value: object) -> object:
