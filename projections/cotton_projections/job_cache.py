@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Sequence
+from typing import Any
 
 from cotton_adapters.store import Recorded, Store
 from cotton_contracts import streams
@@ -23,8 +24,9 @@ class JobCache:
     def changes(self, records: Sequence[Recorded]) -> list[JobChange]:
         by_job: dict[str, list[Recorded]] = {}
         for record in records:
-            if type(record.event) in _OF_JOBS:
-                by_job.setdefault(record.event.job, []).append(record)
+            event: Any = record.event
+            if type(event) in _OF_JOBS:
+                by_job.setdefault(event.job, []).append(record)
         self._recall({job: new[0].version - 1 for job, new in by_job.items()})
         changes = [self._advance(job, new) for job, new in by_job.items()]
         while len(self._jobs) > JOBS_KEPT:

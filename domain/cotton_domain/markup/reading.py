@@ -26,6 +26,7 @@ from cotton_domain.markup import (
     yarn,
 )
 from cotton_domain.markup.tokens import MASK, Dialect, Scan, Source, Token
+from cotton_domain.markup.twine_syntax import HARLOWE, SUGARCUBE
 
 # Each of these gives braces its own meaning, so the first that applies is the only one.
 _GRAMMARS = (
@@ -55,7 +56,7 @@ _AFTER_BRACES = (
 )
 _OPENS_MARKUP = re.compile(r"[{}\[<%$&§/\\¥￥₩]")
 """Sources with none of these, which are most, share their dialects."""
-_FOLLOW_THE_SOURCE = (ink.ENGINE, twine.SUGARCUBE, twine.HARLOWE)
+_FOLLOW_THE_SOURCE = (ink.ENGINE, SUGARCUBE, HARLOWE)
 
 
 class Reader(NamedTuple):
