@@ -154,8 +154,12 @@ class _Plan:
         self._opening = Opening(
             store, settings, self._project, self._briefing, options, caller.name
         )
+        # A budget that runs out should leave whole scenes, from the game's beginning.
         self._carrier = Carrier(
-            settings.batch_lines, settings.concurrency, twins=self._opening.is_on
+            settings.batch_lines,
+            settings.concurrency,
+            twins=self._opening.is_on,
+            in_order=self._has_budget,
         )
 
     def _in_this_run(self, file: SourceFile | None, options: ImportOptions) -> SourceFile | None:
@@ -170,6 +174,7 @@ class _Plan:
         money = ledger.budgets(self._store, [project.id])[project.id]
         kept = None if given.no_budget else money.budget
         limit = kept if amount is None else from_usd(amount)
+        self._has_budget = limit is not None
         if limit is not None and (amount is not None or given.files or given.options.models):
             self._offers().require_prices()
         stated = amount is not None or given.no_budget

@@ -13,6 +13,8 @@ from cotton_domain.job import Job
 WHOLE_SCENE = 6
 """A scene of up to so many batches goes one batch after another."""
 LONGEST_STRAND = 5
+_ROUNDS = 3
+"""While a batch waits in the queue, is translated and is judged, each slot does about so many."""
 
 
 def strand(batches: int, concurrency: int, *, is_scene: bool) -> int:
@@ -25,8 +27,12 @@ def strand(batches: int, concurrency: int, *, is_scene: bool) -> int:
 class Carrier:
     """Is shown a file's new jobs in play order, locale by locale."""
 
-    def __init__(self, batch_lines: int, concurrency: int, *, twins: bool) -> None:
+    def __init__(
+        self, batch_lines: int, concurrency: int, *, twins: bool, in_order: bool = False
+    ) -> None:
+        """Unless `in_order`, a long scene begins early enough to end with its neighbours."""
         self._size, self._concurrency = batch_lines, concurrency
+        self._lead = 0 if in_order else _ROUNDS * (concurrency - 1) * batch_lines
         self._twins = twins
         self._firsts: dict[Hashable, dict[str, str]] = defaultdict(dict)
         """By locale and forms, the first segment in each situation."""
@@ -36,6 +42,7 @@ class Carrier:
         self._count = 0
         self._last: str | None = None
         self._follows: str | None = None
+        self._head_start = 0
 
     def begin(self, units: Sequence[Unit]) -> None:
         """Lines with no scene and no speaker, such as a menu's, have no thread to carry."""
@@ -44,6 +51,8 @@ class Carrier:
 
     def linked(self, events: list[Event]) -> list[Event]:
         made = events[0]
+        # So that the lines of a batch are due together.
+        self._head_start += bool(self._head_start) * len(events)
         if len(events) > 1 or not isinstance(made, JobCreated):
             return events
         if self._twins:
@@ -59,8 +68,11 @@ class Carrier:
             batches = -(-self._lines[made.scene] // self._size)
             length = strand(batches, self._concurrency, is_scene=bool(made.scene))
             self._follows = self._last if batch % length else None
+            to_come = min(length - batch % length, batches - batch) - 1
+            self._head_start = max(to_come, 0) * self._lead
         self._count, self._last = self._count + 1, made.job
-        return [made.model_copy(update={"follows": self._follows})] if self._follows else events
+        links = {"follows": self._follows, "head_start": self._head_start}
+        return [made.model_copy(update=links)] if any(links.values()) else events
 
 
 def awaited(job: Job) -> str | None:

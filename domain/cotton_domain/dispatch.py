@@ -10,6 +10,7 @@ from cotton_domain.briefing import Versions
 from cotton_domain.job import Job
 
 SMALLEST_WINDOW = 32
+PATIENCE_SECONDS = 10
 _UNFILLED_KEPT = 8
 
 
@@ -20,6 +21,10 @@ class Waiting(NamedTuple):
     batch: str
     scene: str
     batch_limit: int | None
+    due: int = 0
+    """Its place in the queue, within its rank."""
+    is_recent: bool = False
+    """Its last step is less than `PATIENCE_SECONDS` ago."""
 
     @classmethod
     def of(cls, job: Job) -> "Waiting":
@@ -60,14 +65,20 @@ def window(concurrency: int) -> int:
 def batches(waiting: Iterable[Waiting], batch_lines: int, *, more: bool) -> Iterator[WorkMessage]:
     """In the order given, with scenes packed so that calls are full.
 
-    A scene that fits a call is never split. With `more` behind them, the last scene may be only
-    a beginning, so it waits for the rest of its lines.
+    A scene that fits a call is never split. With `more` behind them, the last scenes may be only
+    beginnings, so they wait for the rest of their lines.
     """
     parts: dict[tuple[int, str, str], list[Waiting]] = {}
     for one in waiting:
         parts.setdefault((one.rank, one.batch, one.scene), []).append(one)
-    if more and len(parts) > 1 and len(next(reversed(parts.values()))) < batch_lines:
-        parts.popitem()
+    if more:
+        end = one.rank, one.due
+        whole = {
+            key: lines
+            for key, lines in parts.items()
+            if len(lines) >= batch_lines or (lines[-1].rank, lines[-1].due) != end
+        }
+        parts = whole or parts
     made: list[list[Waiting]] = []
     unfilled: dict[tuple[int, str], list[list[Waiting]]] = {}
     for lines in parts.values():
@@ -82,6 +93,13 @@ def batches(waiting: Iterable[Waiting], batch_lines: int, *, more: bool) -> Iter
         new = [lines[at : at + size] for at in range(start, len(lines), size)]
         made += new
         calls[:] = [call for call in (*calls, *new) if len(call) < size][-_UNFILLED_KEPT:]
+    made.sort(key=lambda call: _waits_for_company(call, batch_lines))
     return (
         WorkMessage(jobs={one.job: one.version for one in call}, rank=call[0].rank) for call in made
     )
+
+
+def _waits_for_company(call: list[Waiting], batch_lines: int) -> bool:
+    """Retries come a line or two at a time, and each call pays for the instructions again."""
+    size = min(batch_lines, call[0].batch_limit or batch_lines)
+    return call[0].rank == STARTED and 2 * len(call) < size and all(one.is_recent for one in call)

@@ -27,9 +27,10 @@ from cotton_projections import deferred
 from cotton_projections.projection import JobChange, Page, Projection, upsert
 
 _OPENING = {JobCreated, JobHeld, JobRoleChanged, RunOpened, SourceChanged, Undone}
+_DUE = "(place - head_start)"
 _UNDER_WAY = f"(lane IS NOT NULL OR state = 'leased' OR rank = {STARTED})"
 # While a script is read, the first condition ends the scan where its lines begin.
-_NOT_WAITING_FOR_NAMES = f"""(rank, place) < ({FRESH}, (
+_NOT_WAITING_FOR_NAMES = f"""(rank, {_DUE}) < ({FRESH}, (
     SELECT coalesce(min(since), 1::bigint << 62) FROM views.reading
     WHERE project = %s AND stage = 'reading'
 )) AND (rank < {FRESH} OR coalesce(place < ((
@@ -44,6 +45,7 @@ CREATE TABLE views.work (
     stage text COLLATE "C" NOT NULL,
     rank integer NOT NULL,
     place bigint NOT NULL, -- the position at which its run was opened
+    head_start integer NOT NULL,
     batch text NOT NULL,
     scene text NOT NULL,
     batch_limit integer,
@@ -56,7 +58,8 @@ CREATE TABLE views.work (
     queued_sequence bigint,
     queued_at timestamptz
 ) WITH (autovacuum_vacuum_scale_factor = 0.02);
-CREATE INDEX ON views.work (project, stage, rank, place) WHERE state = 'ready' AND lane IS NULL;
+CREATE INDEX ON views.work (project, stage, rank, {_DUE}, place)
+    WHERE state = 'ready' AND lane IS NULL;
 CREATE INDEX ON views.work (project) WHERE {_UNDER_WAY};
 CREATE INDEX ON views.work (attempts_used) WHERE attempts_used > 0 AND state = 'ready';
 CREATE INDEX ON views.work (project) WHERE state = 'halted';
@@ -82,6 +85,7 @@ def _row(change: JobChange) -> dict[str, Any]:
         "stage": run.stage,
         "rank": dispatch.rank(job),
         "place": max((position for event, position in steps if type(event) in _OPENING), default=0),
+        "head_start": job.head_start if run.number == 1 else 0,
         "batch": dispatch.batch_key(job),
         "scene": dispatch.scene_key(job),
         "batch_limit": run.batch_limit,
@@ -133,7 +137,9 @@ def runnable(
 ) -> list[dispatch.Waiting]:
     """With no `locale`, in every locale but those of `not_in`."""
     found = store.query(
-        f"""SELECT job, version, rank, batch, scene, batch_limit FROM views.work AS w
+        f"""SELECT job, version, rank, batch, scene, batch_limit, {_DUE} AS due,
+            progress_at > now() - interval '{dispatch.PATIENCE_SECONDS} s' AS is_recent
+        FROM views.work AS w
         WHERE state = 'ready' AND lane IS NULL AND project = %s AND stage = %s AND rank <= %s
             AND attempts_used < %s AND (not_before IS NULL OR not_before <= now())
             AND (pivot_job IS NULL OR NOT coalesce(
@@ -142,7 +148,7 @@ def runnable(
                 (SELECT state <> 'halted' FROM views.work WHERE job = w.follows), false))
             AND {_NOT_WAITING_FOR_NAMES}
             AND coalesce(split_part(job, '.', 2) = %s, split_part(job, '.', 2) <> ALL(%s))
-        ORDER BY rank, place LIMIT %s""",
+        ORDER BY rank, {_DUE}, place LIMIT %s""",
         (project, stage, up_to_rank, max_attempts, project, project, locale, list(not_in), limit),
     )
     return [dispatch.Waiting(**row) for row in found]

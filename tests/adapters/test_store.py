@@ -12,6 +12,7 @@ from cotton_contracts.events import now
 from cotton_contracts.events.calls import CallStarted, CredentialHalted, CredentialResumed
 from cotton_contracts.events.jobs import Commented, JobHalted
 from cotton_domain.errors import ConflictError, InputError, UnavailableError
+from tests.domain.jobs import created, new_job
 
 
 def said(text="hello"):
@@ -62,6 +63,29 @@ def test_a_conflict_records_nothing_of_its_commit(store, large):
     assert store.read("free") == []
 
 
+def test_a_guard_adds_nothing_and_refuses_a_commit_once_its_stream_has_moved(store):
+    store.commit(Append("terms", 0, [said()]))
+    guards = Append.guard("terms", 1), Append.guard("empty", 0)
+
+    assert store.commit(Append("a", 0, [said()]), *guards) == store.head()
+    store.commit(Append("empty", 0, [said()]))
+
+    assert store.try_commit(call_start("one"), *guards).why == "conflict"
+    assert (len(store.read("terms")), ledger.credentials(store)) == (1, {})
+
+
+async def test_a_kept_job_is_handed_over_once_and_only_at_its_version(store):
+    log, kept = Log(store), new_job()
+    store.commit(Append("job/abc.de", 0, [created()]))
+
+    log.keep(kept)
+    assert await log.jobs_at({kept.id: 2}) == []
+    log.keep(kept)
+    [first], [second] = await log.jobs_at({kept.id: 1}), await log.jobs_at({kept.id: 1})
+
+    assert first is kept and second is not kept and second.id == kept.id
+
+
 async def test_in_a_group_a_conflict_fails_only_its_own_commit(store):
     log = Log(store)
 
@@ -71,7 +95,8 @@ async def test_in_a_group_a_conflict_fails_only_its_own_commit(store):
 
 
 def test_a_commit_whose_reply_was_lost_is_found_and_not_repeated(store):
-    commits = [serialise([call_start("one")]), serialise([Append("s", None, [said()])])]
+    guarded = [call_start("one"), Append.guard("s", 0)]
+    commits = [serialise(guarded), serialise([Append("s", None, [said()])])]
     first = store.append(commits)
 
     assert store.append(commits, again=True) == first

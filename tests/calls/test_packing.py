@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cotton_contracts.messages import FRESH
+from cotton_contracts.messages import FRESH, STARTED
 from cotton_domain.dispatch import Waiting, batches
+from cotton_projections import work
 from tests.intake.studio import studio
 from tests.support.cluster import eventually
 
@@ -15,7 +16,7 @@ __all__ = ["studio"]
 def packed(*sizes, more=False, limit=None):
     """For each call, the scene of each line."""
     waiting = [
-        Waiting(f"{scene}.{line}", 1, FRESH, "de", str(scene), limit)
+        Waiting(f"{scene}.{line}", 1, FRESH, "de", str(scene), limit, due=100 * scene + line)
         for scene, size in enumerate(sizes)
         for line in range(size)
     ]
@@ -47,6 +48,42 @@ def test_every_line_goes_once_and_only_a_long_scene_is_split(sizes):
     for scene, size in enumerate(sizes):
         parts = [count for call in calls if (count := call.count(str(scene)))]
         assert sum(parts) == size and (size > 8 or parts == [size])
+
+
+def test_a_scene_that_is_cut_short_waits_although_another_is_due_among_its_lines():
+    dues = {"whole": [1, 2], "cut": [3, 4], "early": [4, 4]}
+    waiting = [
+        Waiting(f"{scene}.{line}", 1, FRESH, "de", scene, None, due)
+        for scene, own in dues.items()
+        for line, due in enumerate(own)
+    ]
+
+    assert [list(call.jobs) for call in batches(waiting, 8, more=True)] == [["whole.0", "whole.1"]]
+
+
+@pytest.mark.parametrize(
+    ("retries", "is_recent", "ranks"),
+    [(3, True, [FRESH, STARTED]), (4, True, [STARTED, FRESH]), (3, False, [STARTED, FRESH])],
+)
+def test_a_few_retries_let_new_lines_pass_for_a_while(retries, is_recent, ranks):
+    again = [Waiting(f"r{n}", 1, STARTED, "de", "0", None, n, is_recent) for n in range(retries)]
+    new = Waiting("new", 1, FRESH, "de", "1", None)
+
+    assert [call.rank for call in batches([*again, new], 8, more=False)] == ranks
+
+
+@pytest.mark.parametrize(("budget", "first"), [({}, "long"), ({"budget_usd": 50}, "short")])
+def test_a_long_scene_begins_early_unless_a_budget_may_end_the_run(studio, cluster, budget, first):
+    scenes = ["short"] * 20 + ["long"] * 50
+    rows = "".join(f"k{n},Line {n}.,{scene}\n" for n, scene in enumerate(scenes))
+    studio.add({"game.csv": f"id,en,scene\n{rows}"}, to=["de"], read_through=False, **budget)
+
+    [project] = work.busy_projects(cluster.store)
+    ask = {"up_to_rank": FRESH, "max_attempts": 3, "limit": 100}
+    waiting = work.runnable(cluster.store, project, "translate", **ask)
+    order = [job.scene for job in cluster.store.jobs(one.job for one in waiting)]
+
+    assert len(order) == 40 and order[:20] == [first] * 20
 
 
 def test_small_files_fill_calls_in_each_locale_as_the_estimate_said(studio, cluster, provider):

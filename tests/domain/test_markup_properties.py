@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 
 from cotton_contracts.values import Line
 from cotton_domain import markup, plurals
+from cotton_domain.markup.reading import choose_dialects, reader
+from cotton_domain.markup.tokens import Source
 from cotton_domain.pseudo import pseudolocalise
 from tests.domain.gating import errors
 
@@ -64,6 +66,21 @@ def test_any_text_is_read_and_its_spans_lie_in_order(name, data):
     spans = markup.spans(Line(source=source, engine=engine), text)
     assert all(start < end for start, end in spans)
     assert all(a <= b for a, b in pairwise([0, *(at for span in spans for at in span), len(text)]))
+
+
+@each_dialect
+@few
+@given(data=st.data())
+def test_prose_that_shares_its_dialects_gets_those_that_it_would_choose(name, data):
+    def told(dialects):
+        return [(marks, getattr(r, "func", r), getattr(r, "args", ())) for marks, r in dialects]
+
+    engine = data.draw(st.sampled_from([DIALECTS[name][0], "ink", "harlowe", "java", "gettext"]))
+    kept = data.draw(st.sets(st.sampled_from("{}[<%$&§/\\"), max_size=2))
+    source = "".join(c for c in data.draw(noise(name)) if c in kept or c not in "{}[<%$&§/\\")
+
+    chosen = choose_dialects(Source(source, engine, ()), ())
+    assert told(reader(Line(source=source, engine=engine)).dialects) == told(chosen)
 
 
 @each_dialect

@@ -58,6 +58,8 @@ class JobCreated(JobEvent):
     similar: tuple[Example, ...] = ()
     follows: str | None = None
     """The job before its batch in the scene, whose translation it waits to see."""
+    head_start: int = 0
+    """It is dispatched as if it had come so many events earlier, since others wait for it."""
     twin: str | None = None
     """An earlier job with the same source in the same context, whose translation it shares."""
 

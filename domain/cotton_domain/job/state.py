@@ -111,6 +111,7 @@ class Job:
     similar: tuple[Example, ...]
     updated_at: datetime
     follows: str | None = None
+    head_start: int = 0
     twin: str | None = None
     found_addressee: str | None = None
     version: int = 1

@@ -11,7 +11,7 @@ from cotton_dispatcher.routes import Part, Routes
 from cotton_domain import budget, dispatch
 from cotton_projections import work
 
-_FULL = 0.75
+_FULL = 0.97
 _FAR_AHEAD = 20
 
 
@@ -69,7 +69,7 @@ class Selector:
                 return
             if message.rank == FRESH and new_lines is not None:
                 if new_lines <= 0:
-                    return
+                    continue
                 new_lines -= len(message.jobs)
             share -= 1
             yield message
