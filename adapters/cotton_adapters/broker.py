@@ -147,7 +147,6 @@ class Broker:
 
         @subscriber
         async def handle(message: WorkMessage | bytes) -> None:
-            # As an argument, faststream would fetch it in a thread.
             delivery = self.faststream.context.get_local("message")
             # faststream's own `max_workers` lets one message through in several rounds of the
             # event loop, and messages that start apart share no queries.
@@ -246,6 +245,8 @@ async def open_broker(settings: Settings) -> AsyncIterator[Broker]:
         ping_interval=5,
         security=_security(settings),
         logger=None,
+        # The decoder has validated a message already.
+        apply_types=False,
         graceful_timeout=0.1,
     )
     try:
