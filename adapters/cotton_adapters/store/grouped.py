@@ -18,6 +18,7 @@ Ask = TypeVar("Ask")
 Answer = TypeVar("Answer")
 
 _GROUP = 128
+_GATHER_SECONDS = 0.003
 _JOBS_KEPT = 2048
 _RETRY_SECONDS = 0.25
 log = structlog.get_logger()
@@ -45,8 +46,9 @@ class Grouped(Generic[Ask, Answer]):
         while self._waiting:
             group, self._waiting = self._waiting[:_GROUP], self._waiting[_GROUP:]
             await self._answer(group)
-            # Those who were answered often ask again at once.
-            await asyncio.sleep(0)
+            # Those who were answered often ask again at once. Under load a fuller group saves more
+            # time than the wait takes.
+            await asyncio.sleep(_GATHER_SECONDS if self._waiting else 0)
 
     async def _answer(
         self, group: list[tuple[Ask, asyncio.Future[Answer]]], again: bool = False
