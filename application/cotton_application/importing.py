@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from cotton_adapters import ledger
 from cotton_adapters.settings import Settings
-from cotton_adapters.store import Append, Store
+from cotton_adapters.store import Append, Store, retrying
 from cotton_application import files, models, pausing, projects, screens, uploads, workspace
 from cotton_application.estimate import Estimator
 from cotton_application.holdings import Holder, Holdings, holders_of
@@ -38,6 +38,8 @@ from cotton_projections import files as file_view
 
 _LONGEST_ORIGIN = 200
 _CHANGES_SHOWN = 200
+_TRIES = 8
+"""Fewer than usual, since each reads and plans the whole import."""
 _NOTES = {
     "recalled": "Lines whose words the memory has, and which go straight to the judge: {:,}.",
     "renamed": "Translations that lack a name which a person has changed, and are mended: {:,}.",
@@ -96,7 +98,7 @@ def register(
     if submission.options.dry_run:
         return attempt()
     with projects.locked(store, caller.workspace, name):
-        return projects.retrying(attempt)
+        return retrying(attempt, _TRIES)
 
 
 class _Plan:

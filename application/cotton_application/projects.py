@@ -1,9 +1,8 @@
 """Finding a project, and the events that make and configure one."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TypeVar
 
 from cotton_adapters import ledger
 from cotton_adapters.settings import Settings
@@ -20,7 +19,7 @@ from cotton_contracts.events.projects import (
 from cotton_contracts.values import Nanos, ProjectKind
 from cotton_domain import locales
 from cotton_domain.access import Caller
-from cotton_domain.errors import ConflictError, ForbiddenError, InputError, NotFoundError
+from cotton_domain.errors import ForbiddenError, InputError, NotFoundError
 from cotton_domain.markup.patterns import validate_patterns
 from cotton_domain.targets import check_added
 from cotton_domain.workspace import Project, project_of
@@ -29,9 +28,6 @@ from cotton_projections import catalogue
 
 LONGEST_NAME = 100
 MOST_LOCALES = 200
-_TRIES = 8
-
-T = TypeVar("T")
 
 
 def id_of(store: Store, workspace: str, name: str) -> str:
@@ -169,13 +165,3 @@ def budget_appends(
     if limit != money.budget or (money.parked and (stated or money.parked != "overrun")):
         event = BudgetSet(project=project.id, limit=limit, author=author)
         yield Append(streams.budget(project.id), None, [event])
-
-
-def retrying(attempt: Callable[[], T]) -> T:
-    """Decide again if a stream moved on meanwhile."""
-    for _ in range(_TRIES - 1):
-        try:
-            return attempt()
-        except ConflictError:
-            continue
-    return attempt()

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from cotton_adapters.settings import Settings
-from cotton_adapters.store import Row, Store
+from cotton_adapters.store import Row, Store, retrying
 from cotton_application import files, models, projects, workspace
 from cotton_application.estimate import Estimator
 from cotton_application.offers import Offers
@@ -110,7 +110,7 @@ class Editor:
                 store.commit(*appends)
             return old.info.version, event, terms, effects
 
-        version, event, terms, effects = projects.retrying(attempt)
+        version, event, terms, effects = retrying(attempt)
         views.catch_up(store)
         named = Glossary(terms if given is None else given)
         shown: list[api.AffectedLine] = []

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from cotton_adapters.store import Append, Store
-from cotton_application import projects
+from cotton_adapters.store import Append, Store, retrying
 from cotton_application.sheets import CAST, GLOSSARY, Sheets
 from cotton_contracts import streams
 from cotton_contracts.api.projects import ImportOptions
@@ -195,7 +194,7 @@ def set_context(
             check_version("context", seen, old.info.version)
         store.commit(*old.appends(checked, author))
 
-    projects.retrying(attempt)
+    retrying(attempt)
     return StoredContext(store, owner).info
 
 
@@ -226,7 +225,7 @@ def _update(
         old = StoredContext(store, owner)
         store.commit(*old.appends(edit(old.info.context), author))
 
-    projects.retrying(attempt)
+    retrying(attempt)
     return StoredContext(store, owner).info
 
 
@@ -235,7 +234,7 @@ def rules(store: Store, project: Project) -> VerdictRules:
 
 
 def set_rules(store: Store, project: Project, author: str, new: VerdictRules) -> None:
-    projects.retrying(lambda: store.commit(*_rules_appends(store, project, new, author)))
+    retrying(lambda: store.commit(*_rules_appends(store, project, new, author)))
 
 
 def _rules_appends(

@@ -8,14 +8,13 @@ from typing import TypeVar
 from cotton_domain.errors import ConflictError
 
 CHANGED = "it was changed by someone else at the same time; try again"
-_TRIES = 20
 
 T = TypeVar("T")
 
 
-def retrying(attempt: Callable[[], T]) -> T:
+def retrying(attempt: Callable[[], T], tries: int = 20) -> T:
     """`attempt` reads, decides and commits, and raises ConflictError if it came too late."""
-    for tried in range(_TRIES - 1):
+    for tried in range(tries - 1):
         try:
             return attempt()
         except ConflictError:

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from heapq import nsmallest
 
-from cotton_adapters.store import Store
-from cotton_application import projects, workspace
+from cotton_adapters.store import Store, retrying
+from cotton_application import workspace
 from cotton_application.reading.desk import StoredDesk
 from cotton_contracts import streams
 from cotton_contracts.api import reading as api
@@ -92,7 +92,7 @@ def decide(
         change = glossary.change(after, author)
         store.commit(*glossary.appends(change), *stored.appends(context, author))
 
-    projects.retrying(attempt)
+    retrying(attempt)
     now = workspace.briefing(store, project)
     return api.DraftsLeft(
         terms=sum(term.draft for term in now.glossary.terms),

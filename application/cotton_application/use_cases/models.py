@@ -1,6 +1,6 @@
 """Moving a workspace's projects to another model in one step."""
 
-from cotton_adapters.store import Append
+from cotton_adapters.store import Append, retrying
 from cotton_application import models, projects
 from cotton_application.session import Session
 from cotton_contracts.models import ModelMove, ModelsChanged
@@ -29,4 +29,4 @@ def move_models(session: Session, move: ModelMove) -> ModelsChanged:
             store.commit(*appends)
         return ModelsChanged(changes=changes)
 
-    return projects.retrying(attempt)
+    return retrying(attempt)
