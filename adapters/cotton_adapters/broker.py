@@ -145,6 +145,11 @@ class Broker:
         )
         handling: set[asyncio.Future[None]] = set()
 
+        def ended(task: asyncio.Future[None]) -> None:
+            handling.remove(task)
+            if not task.cancelled() and (error := task.exception()):
+                log.error("a message is left to be delivered again", cause=repr(error))
+
         @subscriber
         async def handle(message: WorkMessage | bytes) -> None:
             delivery = self.faststream.context.get_local("message")
@@ -152,7 +157,7 @@ class Broker:
             # event loop, and messages that start apart share no queries.
             task = asyncio.ensure_future(handler(message, delivery))
             handling.add(task)
-            task.add_done_callback(handling.remove)
+            task.add_done_callback(ended)
 
         async def unsubscribe() -> None:
             subscription, subscriber.subscription = subscriber.subscription, None

@@ -35,7 +35,7 @@ _CROWD = 3
 _YOU = re.compile(r"\b(?:you(?:rs?|rsel\w+)?|ye|thou|thee|thy|thine)\b", re.IGNORECASE)
 _LETTERS = dict(zip("0123456789", "ghjkmnpqrs", strict=True))
 _UNCHANGED = Finding(
-    gate="unchanged", severity="error", message="The correction changed nothing, so the text stays."
+    gate="unmended", severity="error", message="The correction changed nothing, so the text stays."
 )
 
 

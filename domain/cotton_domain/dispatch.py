@@ -23,6 +23,7 @@ class Waiting(NamedTuple):
     batch_limit: int | None
     due: int = 0
     """Its place in the queue, within its rank."""
+    has_head_start: bool = False
     is_recent: bool = False
     """Its last step is less than `PATIENCE_SECONDS` ago."""
 
@@ -72,11 +73,13 @@ def batches(waiting: Iterable[Waiting], batch_lines: int, *, more: bool) -> Iter
     for one in waiting:
         parts.setdefault((one.rank, one.batch, one.scene), []).append(one)
     if more:
-        end = one.rank, one.due
+        # A batch with a head start can fall due amid another scene, which has gaps for kept lines.
+        reach = batch_lines if one.has_head_start else 1
+        end = one.rank, one.due - reach
         whole = {
             key: lines
             for key, lines in parts.items()
-            if len(lines) >= batch_lines or (lines[-1].rank, lines[-1].due) != end
+            if len(lines) >= batch_lines or (lines[-1].rank, lines[-1].due) <= end
         }
         parts = whole or parts
     made: list[list[Waiting]] = []

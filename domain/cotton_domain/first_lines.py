@@ -46,6 +46,8 @@ class FirstLines:
 
     def observe(self, job: Job, event: Event) -> None:
         """`job` is as of the event, or later."""
+        if job.run.mending:
+            return  # a line that needs no correction comes back unchanged, and so fails
         if isinstance(event, TurnGenerated):
             self._note(job, self.sample.get(job.id))
         elif isinstance(event, VerdictRecorded):

@@ -138,6 +138,7 @@ def runnable(
     """With no `locale`, in every locale but those of `not_in`."""
     found = store.query(
         f"""SELECT job, version, rank, batch, scene, batch_limit, {_DUE} AS due,
+            head_start > 0 AS has_head_start,
             progress_at > now() - interval '{dispatch.PATIENCE_SECONDS} s' AS is_recent
         FROM views.work AS w
         WHERE state = 'ready' AND lane IS NULL AND project = %s AND stage = %s AND rank <= %s

@@ -8,6 +8,7 @@ from cotton_adapters import ledger
 from cotton_adapters.store import Append, open_store
 from cotton_adapters.store.commits import serialise
 from cotton_adapters.store.grouped import Log
+from cotton_application.evaluation.private_log import PrivateLog
 from cotton_contracts.events import now
 from cotton_contracts.events.calls import CallStarted, CredentialHalted, CredentialResumed
 from cotton_contracts.events.jobs import Commented, JobHalted
@@ -61,6 +62,17 @@ def test_a_conflict_records_nothing_of_its_commit(store, large):
     with pytest.raises(ConflictError):
         store.commit_large(appends) if large else store.commit(*appends)
     assert store.read("free") == []
+
+
+async def test_an_evaluations_own_log_heeds_guards_too(store):
+    log = PrivateLog(store, {})
+    await log.commit(Append("terms", 0, [said()]))
+
+    receipts = [
+        await log.commit(Append("a", 0, [said()]), Append.guard("terms", n)) for n in (0, 1)
+    ]
+
+    assert [receipt.why for receipt in receipts] == ["conflict", None]
 
 
 def test_a_guard_adds_nothing_and_refuses_a_commit_once_its_stream_has_moved(store):

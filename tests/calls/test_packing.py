@@ -51,9 +51,9 @@ def test_every_line_goes_once_and_only_a_long_scene_is_split(sizes):
 
 
 def test_a_scene_that_is_cut_short_waits_although_another_is_due_among_its_lines():
-    dues = {"whole": [1, 2], "cut": [3, 4], "early": [4, 4]}
+    dues = {"whole": [1, 2], "cut": [10, 11], "early": [12, 12]}
     waiting = [
-        Waiting(f"{scene}.{line}", 1, FRESH, "de", scene, None, due)
+        Waiting(f"{scene}.{line}", 1, FRESH, "de", scene, None, due, scene == "early")
         for scene, own in dues.items()
         for line, due in enumerate(own)
     ]
@@ -66,7 +66,9 @@ def test_a_scene_that_is_cut_short_waits_although_another_is_due_among_its_lines
     [(3, True, [FRESH, STARTED]), (4, True, [STARTED, FRESH]), (3, False, [STARTED, FRESH])],
 )
 def test_a_few_retries_let_new_lines_pass_for_a_while(retries, is_recent, ranks):
-    again = [Waiting(f"r{n}", 1, STARTED, "de", "0", None, n, is_recent) for n in range(retries)]
+    again = [
+        Waiting(f"r{n}", 1, STARTED, "de", "0", None, is_recent=is_recent) for n in range(retries)
+    ]
     new = Waiting("new", 1, FRESH, "de", "1", None)
 
     assert [call.rank for call in batches([*again, new], 8, more=False)] == ranks

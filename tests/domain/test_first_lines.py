@@ -16,12 +16,13 @@ def gate(name):
 
 
 class Watch:
-    def __init__(self):
+    def __init__(self, mending=False):
+        self.run = SimpleNamespace(mending=mending)
         self.lines, self.jobs = FirstLines(), {}
 
     def turn(self, numbers, verdict=None):
         for n in numbers:
-            job = self.jobs.setdefault(n, SimpleNamespace(id=str(n), turns=[]))
+            job = self.jobs.setdefault(n, SimpleNamespace(id=str(n), turns=[], run=self.run))
             job.turns.append(SimpleNamespace(verdict=verdict))
             self.lines.observe(job, TurnGenerated.model_construct())
             if verdict:
@@ -31,7 +32,7 @@ class Watch:
 
     def end(self, numbers, reason):
         for n in numbers:
-            job = self.jobs.setdefault(n, SimpleNamespace(id=str(n), turns=[]))
+            job = self.jobs.setdefault(n, SimpleNamespace(id=str(n), turns=[], run=self.run))
             self.lines.observe(job, Finalized.model_construct(status="needs_review", reason=reason))
         return self.lines.finding("de")
 
@@ -79,3 +80,9 @@ def test_lines_with_no_turn_left_need_not_fail_twice():
     single_turn.turn(range(10), LOW)
     assert single_turn.end(range(10), "turn_limit").proven
     assert "content filter" in Watch().end(range(10), "filtered").why
+
+
+def test_corrections_that_change_nothing_are_no_reason():
+    watch = Watch(mending=True)
+    watch.turn(range(30), gate("unmended"))
+    assert watch.end(range(30), "turn_limit") is None

@@ -3,7 +3,7 @@
 Raise one with any released change to what it names, in shape or in logic.
 """
 
-FUNCTIONS = 1
+FUNCTIONS = 2
 """Of `functions.sql`. Raising it makes the ledger's tables again."""
-VIEWS = 1
+VIEWS = 2
 """Of `cotton_projections` and the folds that it uses. Raising it rebuilds the views."""

@@ -23,6 +23,8 @@ class PrivateLog(Log):
         self._calls = calls
 
     async def commit(self, *appends: Append) -> Receipt:
+        if any(one.is_guard and len(self._held[one.stream]) != one.after for one in appends):
+            return Receipt("conflict")
         recorded = [append for append in appends if append.stream.startswith(_LEDGER)]
         receipt = await super().commit(
             *(append._replace(events=list(map(_jobless, append.events))) for append in recorded)

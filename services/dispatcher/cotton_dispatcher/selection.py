@@ -44,17 +44,18 @@ class Selector:
                 worker = part.worker
                 sharers = 1 if worker.project else len(queue) - served
                 share = max(0, -(-room[_window(worker)] // sharers))
-                if project in doubted and worker.stage == "translate":
+                is_doubted = project in doubted
+                if is_doubted and worker.stage == "translate":
                     # One batch of second turns tells whether the others are worth paying for.
                     share = min(share, not work.is_retrying(self._store, project))
-                for message in self._messages(project, part, share, money[project]):
+                for message in self._messages(project, part, share, money[project], is_doubted):
                     chosen.append((worker.lane, message))
                     room[_window(worker)] -= 1
                     self._served[project] = next(self._clock)
         return chosen
 
     def _messages(
-        self, project: str, part: Part, share: int, money: ledger.BudgetState
+        self, project: str, part: Part, share: int, money: ledger.BudgetState, is_doubted: bool
     ) -> Iterator[WorkMessage]:
         worker, new_lines = part.worker, None
         if share and money.budget is not None and worker.stage == "translate":
@@ -64,7 +65,10 @@ class Selector:
             if under_way and new_lines is not None and new_lines < worker.batch_lines:
                 new_lines = 0
         rank = URGENT if not share else STARTED if new_lines == 0 else FRESH
-        for message in self._packed(project, part, rank, share):
+        messages = self._packed(project, part, rank, share)
+        if is_doubted:
+            messages.sort(key=lambda message: message.rank)
+        for message in messages:
             if message.rank != URGENT and share <= 0:
                 return
             if message.rank == FRESH and new_lines is not None:
