@@ -11,8 +11,8 @@ from cotton_domain.errors import NotFoundError
 def ask_store(store: Store, question: Question, as_of: int | None = None) -> tuple[Answer, int]:
     """The answer, and the position that it holds for."""
     until = store.head() if as_of is None else min(as_of, store.head())
-    records = store.replay(until=until, topics=[kind.topic for kind in EVENTS])
-    return _checked(question, audit((record.event for record in records), question)), until
+    events = store.events(until=until, topics=[kind.topic for kind in EVENTS])
+    return _checked(question, audit(events, question)), until
 
 
 def ask_dump(

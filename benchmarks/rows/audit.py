@@ -1,6 +1,7 @@
 """An audit by replay, against only reading the log."""
 
 from functools import cache
+from multiprocessing import get_context
 from pathlib import Path
 
 from benchmarks import audit
@@ -40,4 +41,6 @@ def times(quick: bool, tree: Path) -> dict[str, float]:
 def _measure(quick: bool, tree: Path) -> dict[str, float]:
     if tree != ROOT:
         return release.figures(tree, "audit", quick)
-    return audit.run(20_000 if quick else 1_000_000)
+    # In a new process, as the other side is: this one holds the figures of earlier rows.
+    with get_context("spawn").Pool(1) as fresh:
+        return fresh.apply(audit.run, [20_000 if quick else 1_000_000])

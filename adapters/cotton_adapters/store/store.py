@@ -167,9 +167,18 @@ class Store:
         self, after: int = 0, *, until: int | None = None, topics: Sequence[str] = ()
     ) -> Iterator[Recorded]:
         """The log in order, up to its present end, in constant memory."""
+        return map(recorded, self._stored(after, until, topics))
+
+    def events(self, *, until: int, topics: Sequence[str]) -> Iterator[Event]:
+        """As `replay`, for a reader that has no use for their places."""
+        return (decode(one.topic, one.state) for one in self._stored(0, until, topics))
+
+    def _stored(
+        self, after: int, until: int | None, topics: Sequence[str]
+    ) -> Iterator[persistence.Notification]:
         until = self.head() if until is None else until
         while page := self.page(after, until=until, topics=topics or list(TYPES)):
-            yield from map(recorded, page)
+            yield from page
             after = page[-1].id
 
 
