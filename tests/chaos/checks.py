@@ -111,6 +111,8 @@ def no_line_goes_to_a_person_for_a_crash(seen):
         elif type(event) is JobReleased:
             if event.cause == "crash" and event.used_attempt:
                 charged.add(event.job)
+            elif event.cause in ("judge_unreadable", "judge_mixed_up"):
+                charged.discard(event.job)
         elif event.reason == "attempts" and event.job in charged:
             yield f"{event.job}: {event.detail}"
 

@@ -6,6 +6,7 @@ import pytest
 from cotton_contracts.events import now
 from cotton_contracts.events.jobs import (
     Approved,
+    JobReleased,
     JobRoleChanged,
     Rejected,
     RunOpened,
@@ -306,3 +307,15 @@ def test_only_a_pivot_that_passed_is_built_on_and_it_completes_no_job():
 
     assert (pivot.usable_text(job, good), pivot.usable_text(job, bad)) == ("Take it.", None)
     assert not pivot.must_wait(bad)
+
+
+@pytest.mark.parametrize("cause", ["judge_unreadable", "judge_mixed_up"])
+def test_an_answer_with_no_verdict_gives_back_the_attempt_that_a_crash_took(cause):
+    job = new_job()
+    translate(job)
+    job.apply(JobReleased(job=job.id, cause="crash", used_attempt=True))
+    job.apply(JobReleased(job=job.id, cause="transport", used_attempt=True))
+
+    job.apply(JobReleased(job=job.id, cause=cause))
+
+    assert (job.run.attempts_used, job.run.deaths) == (1, 0)

@@ -244,6 +244,10 @@ def _advance(job: Job, stage: Stage) -> None:
     run.stage = run.stage and stage
     run.failures, run.failing_since, run.not_before = 0, None, None
     run.roomy = run.asked_again = False
+    _clear_of_deaths(run)
+
+
+def _clear_of_deaths(run: Run) -> None:
     run.attempts_used -= run.deaths_counted
     run.deaths = run.deaths_counted = 0
 
@@ -308,6 +312,8 @@ def _released(job: Job, event: events.JobReleased) -> None:
     elif event.cause == "crash":
         run.deaths += 1
         run.deaths_counted += event.used_attempt
+    elif event.cause in ("judge_unreadable", "judge_mixed_up"):
+        _clear_of_deaths(run)
 
 
 def _turn_generated(job: Job, event: events.TurnGenerated) -> None:
