@@ -117,9 +117,8 @@ class _Listed:
 
 
 def _ways_to_bill(most: Usage) -> list[Usage]:
-    sent, written = most.input_tokens, most.output_tokens
-    read = Usage(input_tokens=sent, output_tokens=written, cached_tokens=sent)
-    return [most, read, Usage(input_tokens=sent, output_tokens=written, cache_write_tokens=sent)]
+    parts = ("cached_tokens", "cache_write_tokens")
+    return [most, *(most.model_copy(update={part: most.input_tokens}) for part in parts)]
 
 
 @cache

@@ -169,7 +169,7 @@ class Store:
         """The log in order, up to its present end, in constant memory."""
         return map(recorded, self._stored(after, until, topics))
 
-    def events(self, *, until: int, topics: Sequence[str]) -> Iterator[Event]:
+    def events(self, *, until: int | None = None, topics: Sequence[str]) -> Iterator[Event]:
         """As `replay`, for a reader that has no use for their places."""
         return (decode(one.topic, one.state) for one in self._stored(0, until, topics))
 

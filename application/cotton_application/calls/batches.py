@@ -1,6 +1,6 @@
 """A paid call for a batch of jobs, which enter it together and share its cost."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -112,7 +112,7 @@ class _BatchCall(PaidCall[Task, Any]):
         return [*entries, *self.batch.start_guards]
 
     async def admitted(self, entries: Sequence[Append]) -> None:
-        for job, entry in zip(self.batch.jobs, entries, strict=False):
+        for job, entry in self._by_job(entries):
             job.apply(entry.events[0])
         await self.entered()
 
@@ -145,7 +145,7 @@ class _BatchCall(PaidCall[Task, Any]):
         ]
 
     def recorded(self, results: Sequence[Append]) -> None:
-        for job, result in zip(self.batch.jobs, results, strict=False):
+        for job, result in self._by_job(results):
             if result.after == job.version and len(result.events) == 1:
                 job.apply(result.events[0])
                 self.runtime.log.keep(job)
@@ -156,6 +156,9 @@ class _BatchCall(PaidCall[Task, Any]):
             Append.to(job, faults.abandon(job, start.call, cost, lines=len(start.lines)))
             for job, cost in each
         ]
+
+    def _by_job(self, appends: Sequence[Append]) -> Iterator[tuple[Job, Append]]:
+        return zip(self.batch.jobs, (one for one in appends if not one.is_guard), strict=True)
 
     async def _reloaded(self) -> list[Job]:
         return await self.runtime.log.jobs([job.id for job in self.batch.jobs])

@@ -40,7 +40,7 @@ def reviews_in(
 
 
 def _projects(store: Store, workspace: str, name: str | None) -> set[str]:
-    events = (record.event for record in store.replay(topics=[ProjectCreated.topic]))
+    events = store.events(topics=[ProjectCreated.topic])
     known = {e.name: e for e in events if isinstance(e, ProjectCreated) if e.workspace == workspace}
     if name is None:
         return {made.project for made in known.values() if made.kind == "real"}

@@ -41,8 +41,7 @@ def encode(event: Event) -> bytes:
 
 
 def decode(topic: str, state: bytes | str) -> Event:
-    event: Event = TYPES[topic].__pydantic_validator__.validate_json(state)
-    return event if event.upcast() is event else latest(event)
+    return latest(TYPES[topic].__pydantic_validator__.validate_json(state))
 
 
 def latest(event: Event) -> Event:
