@@ -13,6 +13,8 @@ from cotton_contracts.messages import URGENT
 ASK_AGAIN = 0.03
 ASK_AGAIN_URGENTLY = 0.003
 LONGEST_WAIT = 1.0
+_SPACINGS = 0.002, 0.008
+"""The least that is worth a timer, and about what the start and the end of a call take."""
 
 Ticket = tuple[int, int]
 
@@ -24,6 +26,8 @@ class CallSlots:
         self._waiting: list[tuple[Ticket, int, asyncio.Future[None]]] = []
         self._numbers = itertools.count()
         self._timer: asyncio.TimerHandle | None = None
+        self._spacing = 0.0
+        self._is_spacing = False
 
     def ticket(self, rank: int) -> Ticket:
         return rank, next(self._numbers)
@@ -43,6 +47,15 @@ class CallSlots:
         self._held -= 1
         self._let_through()
 
+    def answered(self, seconds: float) -> None:
+        """Calls that start together end together, and then wait for each other's commits.
+
+        So slow ones start a little apart, by an eighth of the time that the limit leaves them.
+        """
+        least, most = _SPACINGS
+        spacing = seconds / self._limit / 8
+        self._spacing = min(spacing, most) if spacing >= least else 0
+
     def admitted(self) -> None:
         """The ledger had room, so it may have more."""
         self._room = min(self._room + 1, self._limit)
@@ -60,8 +73,15 @@ class CallSlots:
         )
 
     def _let_through(self) -> None:
-        while self._waiting and self._held < self._room:
+        while self._waiting and self._held < self._room and not self._is_spacing:
             turn = heapq.heappop(self._waiting)[-1]
             if not turn.done():
                 self._held += 1
                 turn.set_result(None)
+                if self._spacing:
+                    self._is_spacing = True
+                    asyncio.get_running_loop().call_later(self._spacing, self._spaced)
+
+    def _spaced(self) -> None:
+        self._is_spacing = False
+        self._let_through()

@@ -48,7 +48,7 @@ def _awaited(store: Store, settings: Settings, projects: Sequence[str]) -> Itera
         if job.run.halted and job.run.halted.credential:
             yield job.run.halted.credential
     workers = heartbeats.alive(store, settings.lease_seconds)
-    busy = {one: kind for one, kind in work.busy_projects(store).items() if one in projects}
+    busy = {one: its.kind for one, its in work.busy_projects(store).items() if one in projects}
     for routing in models.routings(store, busy).values():
         for stage, locale, _ in choices(routing.models):
             if route := routing.route(workers, stage, locale):

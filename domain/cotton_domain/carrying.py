@@ -13,8 +13,12 @@ from cotton_domain.job import Job
 WHOLE_SCENE = 6
 """A scene of up to so many batches goes one batch after another."""
 LONGEST_STRAND = 5
-_ROUNDS = 3
-"""While a batch waits in the queue, is translated and is judged, each slot does about so many."""
+_ROUNDS = 16
+"""A batch's head start for each that follows it, in calls of every slot.
+
+It is about twice what a batch takes from the queue to its verdict, so that the scenes' short ends
+are ready together, and fill each other's calls.
+"""
 
 
 def strand(batches: int, concurrency: int, *, is_scene: bool) -> int:

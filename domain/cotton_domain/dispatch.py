@@ -1,17 +1,18 @@
 """Which waiting jobs go first, and which can share a call."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Container, Hashable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from cotton_contracts.messages import FRESH, STARTED, URGENT, WorkMessage
+from cotton_contracts.messages import FRESH, STARTED, URGENT, WorkerProfile, WorkMessage
 from cotton_contracts.streams import digest
 from cotton_domain.briefing import Versions
 from cotton_domain.job import Job
 
 SMALLEST_WINDOW = 32
 PATIENCE_SECONDS = 10
-_UNFILLED_KEPT = 8
+_LAST_ROUNDS = 8
 
 
 class Waiting(NamedTuple):
@@ -31,6 +32,9 @@ class Waiting(NamedTuple):
     def of(cls, job: Job) -> "Waiting":
         batch = f"{job.run.stage}/{batch_key(job)}"
         return cls(job.id, job.version, rank(job), batch, scene_key(job), job.run.batch_limit)
+
+
+Lines = list[Waiting]
 
 
 def rank(job: Job) -> int:
@@ -63,46 +67,88 @@ def window(concurrency: int) -> int:
     return max(2 * concurrency, SMALLEST_WINDOW)
 
 
-def batches(waiting: Iterable[Waiting], batch_lines: int, *, more: bool) -> Iterator[WorkMessage]:
+def room(concurrency: int, waiting: int) -> int:
+    """For more messages. It is filled a quarter at a time, which packs better and costs less."""
+    free = window(concurrency) - waiting
+    return free if 4 * free >= window(concurrency) else 0
+
+
+class Standing(NamedTuple):
+    """What decides the order of a project's calls."""
+
+    working: int
+    has_budget: bool
+    """It should run out in play order, and with every turn judged."""
+    is_doubted: bool
+    """Its first lines fail alike, and their retries decide whether it goes on."""
+
+    @property
+    def patient_ranks(self) -> tuple[int, ...]:
+        return () if self.is_doubted else (STARTED,) if self.has_budget else (STARTED, FRESH)
+
+    def ranked(self, message: WorkMessage, worker: WorkerProfile) -> WorkMessage:
+        """Near the end a judge's calls pass no new lines: only they can fill the last round."""
+        near_end = self.working <= _LAST_ROUNDS * (worker.concurrency - 1) * worker.batch_lines
+        may_wait = (worker.stage, message.rank) == ("judge", STARTED) and near_end
+        if may_wait and not (self.has_budget or self.is_doubted):
+            return message.model_copy(update={"rank": FRESH})
+        return message
+
+
+def batches(
+    waiting: Iterable[Waiting], batch_lines: int, *, more: bool, patient: Container[int] = ()
+) -> Iterator[WorkMessage]:
     """In the order given, with scenes packed so that calls are full.
 
     A scene that fits a call is never split. With `more` behind them, the last scenes may be only
-    beginnings, so they wait for the rest of their lines.
+    beginnings, so they wait for the rest of their lines. A call of a `patient` rank that has room
+    left comes last, so that later lines can join it.
     """
-    parts: dict[tuple[int, str, str], list[Waiting]] = {}
-    for one in waiting:
-        parts.setdefault((one.rank, one.batch, one.scene), []).append(one)
-    if more:
-        # A batch with a head start can fall due amid another scene, which has gaps for kept lines.
-        reach = batch_lines if one.has_head_start else 1
-        end = one.rank, one.due - reach
-        whole = {
-            key: lines
-            for key, lines in parts.items()
-            if len(lines) >= batch_lines or (lines[-1].rank, lines[-1].due) <= end
-        }
-        parts = whole or parts
-    made: list[list[Waiting]] = []
-    unfilled: dict[tuple[int, str], list[list[Waiting]]] = {}
-    for lines in parts.values():
-        size = min(batch_lines, lines[0].batch_limit or batch_lines)
-        calls = unfilled.setdefault((lines[0].rank, lines[0].batch), [])
-        # A scene that is split anyway may begin in another's call, unless only a scrap fits there.
-        needed = len(lines) if len(lines) <= size else size / 4
-        start = 0
-        if call := next((call for call in calls if size - len(call) >= needed), None):
-            start = size - len(call)
-            call += lines[:start]
-        new = [lines[at : at + size] for at in range(start, len(lines), size)]
-        made += new
-        calls[:] = [call for call in (*calls, *new) if len(call) < size][-_UNFILLED_KEPT:]
-    made.sort(key=lambda call: _waits_for_company(call, batch_lines))
+    lines = list(waiting)
+    scenes: dict[tuple[int, str, str], Lines] = {}
+    for one in lines:
+        scenes.setdefault((one.rank, one.batch, one.scene), []).append(one)
+    alike: dict[tuple[int, str], list[Lines]] = {}
+    for scene in _whole(scenes.values(), lines[-1], batch_lines) if more else scenes.values():
+        alike.setdefault((scene[0].rank, scene[0].batch), []).append(scene)
+    place = {one.job: at for at, one in enumerate(lines)}
+    calls = []
+    for group in alike.values():
+        size = min(batch_lines, group[0][0].batch_limit or batch_lines)
+        for call in _packed(group, size):
+            call.sort(key=lambda one: place[one.job])
+            delay = _delay(call, size) if call[0].rank in patient else 0
+            calls.append((delay, place[call[0].job], call))
     return (
-        WorkMessage(jobs={one.job: one.version for one in call}, rank=call[0].rank) for call in made
+        WorkMessage(jobs={one.job: one.version for one in call}, rank=call[0].rank)
+        for *_, call in sorted(calls)
     )
 
 
-def _waits_for_company(call: list[Waiting], batch_lines: int) -> bool:
-    """Retries come a line or two at a time, and each call pays for the instructions again."""
-    size = min(batch_lines, call[0].batch_limit or batch_lines)
-    return call[0].rank == STARTED and 2 * len(call) < size and all(one.is_recent for one in call)
+def _whole(scenes: Collection[Lines], last: Waiting, batch_lines: int) -> Collection[Lines]:
+    # A batch with a head start can fall due amid another scene, which has gaps for kept lines.
+    end = last.rank, last.due - (batch_lines if last.has_head_start else 1)
+    whole = [s for s in scenes if len(s) >= batch_lines or (s[-1].rank, s[-1].due) <= end]
+    return whole or scenes
+
+
+def _packed(scenes: Iterable[Lines], size: int) -> list[Lines]:
+    """The longest first, each into the fullest call that has room for it."""
+    by_room: dict[int, list[Lines]] = defaultdict(list)
+    for lines in sorted(scenes, key=lambda lines: -min(len(lines), size)):
+        # A scene that is split anyway may begin in another's call, unless only a scrap fits there.
+        needed = len(lines) if len(lines) <= size else -(-size // 4)
+        room = next((room for room in range(needed, size) if by_room[room]), 0)
+        calls = [lines[at : at + size] for at in range(room, len(lines), size)]
+        if room:
+            calls.append(by_room[room].pop(0) + lines[:room])
+        for call in calls:
+            by_room[size - len(call)].append(call)
+    return [call for calls in by_room.values() for call in calls]
+
+
+def _delay(call: Lines, size: int) -> int:
+    """Each call pays for the instructions again. Retries come a line or two at a time."""
+    if call[0].rank == FRESH:
+        return len(call) < size
+    return 2 * (2 * len(call) < size and all(one.is_recent for one in call))

@@ -6,7 +6,7 @@ event for the job clears them, and losing them only repeats a message.
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
@@ -114,14 +114,19 @@ def _apply(cursor: Cursor, page: Page) -> None:
 PROJECTION = Projection(_SCHEMA, _apply)
 
 
-def busy_projects(store: Store) -> dict[str, ProjectKind]:
+class Busy(NamedTuple):
+    kind: ProjectKind
+    working: int
+
+
+def busy_projects(store: Store) -> dict[str, Busy]:
     found = store.query(
-        "SELECT id, kind FROM views.projects"
-        " WHERE id IN (SELECT project FROM views.progress WHERE working > 0)"
-        " AND id NOT IN (SELECT project FROM budgets WHERE paused IS NOT NULL)"
-        f" AND id NOT IN {deferred.PROJECTS}"
+        "SELECT id, kind, sum(working) AS working FROM views.projects"
+        ' JOIN views.progress ON id = project COLLATE "C" AND working > 0'
+        " WHERE id NOT IN (SELECT project FROM budgets WHERE paused IS NOT NULL)"
+        f" AND id NOT IN {deferred.PROJECTS} GROUP BY id"
     )
-    return {row["id"]: row["kind"] for row in found}
+    return {row["id"]: Busy(row["kind"], row["working"]) for row in found}
 
 
 def runnable(

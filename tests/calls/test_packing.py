@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cotton_contracts.messages import FRESH, STARTED
-from cotton_domain.dispatch import Waiting, batches
+from cotton_contracts.messages import FRESH, STARTED, URGENT, WorkerProfile, WorkMessage
+from cotton_domain.dispatch import Standing, Waiting, batches
 from cotton_projections import work
 from tests.intake.studio import studio
 from tests.support.cluster import eventually
@@ -13,14 +13,14 @@ from tests.support.cluster import eventually
 __all__ = ["studio"]
 
 
-def packed(*sizes, more=False, limit=None):
+def packed(*sizes, more=False, limit=None, patient=()):
     """For each call, the scene of each line."""
     waiting = [
         Waiting(f"{scene}.{line}", 1, FRESH, "de", str(scene), limit, due=100 * scene + line)
         for scene, size in enumerate(sizes)
         for line in range(size)
     ]
-    calls = batches(waiting, 8, more=more)
+    calls = batches(waiting, 8, more=more, patient=patient)
     return ["".join(job.partition(".")[0] for job in call.jobs) for call in calls]
 
 
@@ -28,9 +28,13 @@ def packed(*sizes, more=False, limit=None):
     ("sizes", "options", "calls"),
     [
         ((3, 2, 3, 1), {}, ["00011222", "3"]),
+        ((2, 3, 5, 6), {}, ["00333333", "11122222"]),
+        ((7, 8), {}, ["0000000", "11111111"]),
+        ((7, 8), {"patient": [FRESH]}, ["11111111", "0000000"]),
         ((5, 6, 3, 2), {}, ["00000222", "11111133"]),
-        ((3, 10, 3), {}, ["00011111", "11111222"]),
-        ((7, 9), {}, ["0000000", "11111111", "1"]),
+        ((3, 10, 3), {}, ["00011222", "11111111"]),
+        ((11, 13), {}, ["00000000", "00011111", "11111111"]),
+        ((7, 9), {}, ["00000001", "11111111"]),
         ((3, 2, 1), {"more": True}, ["00011"]),
         ((3,), {"more": True}, ["000"]),
         ((1, 1, 1), {"limit": 2}, ["01", "2"]),
@@ -62,16 +66,40 @@ def test_a_scene_that_is_cut_short_waits_although_another_is_due_among_its_lines
 
 
 @pytest.mark.parametrize(
-    ("retries", "is_recent", "ranks"),
-    [(3, True, [FRESH, STARTED]), (4, True, [STARTED, FRESH]), (3, False, [STARTED, FRESH])],
+    ("retries", "is_recent", "is_doubted", "ranks"),
+    [
+        (3, True, False, [FRESH, STARTED]),
+        (4, True, False, [STARTED, FRESH]),
+        (3, False, False, [STARTED, FRESH]),
+        (3, True, True, [STARTED, FRESH]),
+    ],
 )
-def test_a_few_retries_let_new_lines_pass_for_a_while(retries, is_recent, ranks):
+def test_a_few_retries_let_new_lines_pass_for_a_while(retries, is_recent, is_doubted, ranks):
     again = [
         Waiting(f"r{n}", 1, STARTED, "de", "0", None, is_recent=is_recent) for n in range(retries)
     ]
     new = Waiting("new", 1, FRESH, "de", "1", None)
+    patient = Standing(4, has_budget=False, is_doubted=is_doubted).patient_ranks
 
-    assert [call.rank for call in batches([*again, new], 8, more=False)] == ranks
+    assert [call.rank for call in batches([*again, new], 8, more=False, patient=patient)] == ranks
+
+
+@pytest.mark.parametrize(
+    ("standing", "stage", "concurrency", "rank", "sent_as"),
+    [
+        (Standing(100, False, False), "judge", 4, STARTED, FRESH),
+        (Standing(9000, False, False), "judge", 4, STARTED, STARTED),
+        (Standing(100, True, False), "judge", 4, STARTED, STARTED),
+        (Standing(100, False, True), "judge", 4, STARTED, STARTED),
+        (Standing(100, False, False), "judge", 1, STARTED, STARTED),
+        (Standing(100, False, False), "judge", 4, URGENT, URGENT),
+        (Standing(100, False, False), "translate", 4, STARTED, STARTED),
+    ],
+)
+def test_only_a_runs_last_verdicts_wait_their_turn(standing, stage, concurrency, rank, sent_as):
+    worker = WorkerProfile.model_construct(stage=stage, concurrency=concurrency, batch_lines=20)
+
+    assert standing.ranked(WorkMessage(jobs={"a": 1}, rank=rank), worker).rank == sent_as
 
 
 @pytest.mark.parametrize(("budget", "first"), [({}, "long"), ({"budget_usd": 50}, "short")])

@@ -66,8 +66,16 @@ def test_naming_gets_a_voice_only_for_a_pair_and_an_example_only_where_it_tells_
 
 
 def test_parts_are_bounded_in_lines_and_in_bytes():
-    assert [len(p) for p in parts([Row("s", "Go.")] * 700, 20)] == [300, 300, 100]
-    assert [len(p) for p in parts([Row("s", "x" * 1000)] * 40, 20)] == [30, 10]
+    assert [len(p) for p in parts([Row("s", "Go.")] * 700, 20, 8)] == [300, 300, 100]
+    assert [len(p) for p in parts([Row("s", "x" * 1000)] * 40, 20, 8)] == [30, 10]
+
+
+@pytest.mark.parametrize(
+    ("lines", "source", "sizes"),
+    [(640, "Go.", [320, 320]), (680, "Go.", [300, 300, 80]), (640, "x" * 100, [300, 300, 40])],
+)
+def test_parts_stretch_a_little_to_save_a_round_of_calls(lines, source, sizes):
+    assert [len(part) for part in parts([Row("s", source)] * lines, 20, 2)] == sizes
 
 
 @pytest.mark.parametrize(

@@ -248,6 +248,7 @@ class PaidCalls:
             returned.set_result(None)
         if result.outcome in ("ok", "cut_off"):
             self._refusals.answered()
+            self.slots.answered((result.latency_ms or 0) / 1000)
         return result
 
     async def _explained(

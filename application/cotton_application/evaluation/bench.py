@@ -144,7 +144,8 @@ class _Bench:
 
     async def _with_reading(self, jobs: Sequence[Job]) -> None:
         runtime, name, desk = self._runtime, self._result.name, TrialDesk(jobs, self._result)
-        parts = script.parts(desk.rows.values(), self._settings.batch_lines)
+        settings = self._settings
+        parts = script.parts(desk.rows.values(), settings.batch_lines, settings.concurrency)
         segments = tuple(tuple(row.segment for row in part) for part in parts)
         asked = ReadingAsked(project=name, parts=segments, author=_AUTHOR)
         stream, opened = streams.reading(name), ReadingOpened(project=name, locale=jobs[0].locale)

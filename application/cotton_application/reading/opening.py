@@ -47,6 +47,7 @@ class Opening:
             raise InputError("there is nothing to look at first without the read-through")
         self._store, self._project, self._author = store, project, author
         self._options, self._batch_lines = options, settings.batch_lines
+        self._concurrency = settings.concurrency
         stated = options.read_through
         self.is_on = options.look_first or (settings.read_through if stated is None else stated)
         self._whole = options.look_first and not any(t.draft for t in briefing.glossary.terms)
@@ -101,7 +102,7 @@ class Opening:
             yield from ((task, locale) for task in tasks)
 
     def _parts(self) -> list[list[Row]]:
-        return list(script.parts(self._rows.values(), self._batch_lines))
+        return list(script.parts(self._rows.values(), self._batch_lines, self._concurrency))
 
     def closing(self, *, carries_on: bool) -> Iterator[Append]:
         """`carries_on`: files were handed in to be worked on."""

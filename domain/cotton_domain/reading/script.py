@@ -1,7 +1,7 @@
 """A script as the read-through sees it: its parts, and where each term stands."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from cotton_contracts.reading import INTERFACE, NARRATOR, PLAYER, Pair, ReadLine, ReadTask
@@ -14,6 +14,7 @@ from cotton_domain.locales import language
 BATCHES_IN_A_PART = 15
 BYTES_FOR_A_LINE = 100
 LONGEST_LINE = 4000
+_STRETCH = 1.1
 
 
 class Row(NamedTuple):
@@ -30,14 +31,21 @@ class Row(NamedTuple):
         return cls(segment, line.source, line.speaker, line.addressee, unit.scene, file)
 
 
-def parts(rows: Iterable[Row], batch_lines: int) -> Iterator[list[Row]]:
-    """In play order. They grow with the batch, which is set for the model's room."""
+def parts(rows: Collection[Row], batch_lines: int, concurrency: int) -> Iterator[list[Row]]:
+    """In play order. They grow with the batch, which is set for the model's room.
+
+    Within that room they take a few more lines, if that saves a round of calls.
+    """
     most = BATCHES_IN_A_PART * batch_lines
+    room = most * BYTES_FOR_A_LINE
+    if calls := len(rows) // (most * concurrency) * concurrency:
+        stretched = -(-len(rows) // calls)
+        most = stretched if stretched <= most * _STRETCH else most
     part: list[Row] = []
     size = 0
     for row in rows:
         own = len(row.source[:LONGEST_LINE].encode(errors="replace"))
-        if part and (len(part) == most or size + own > most * BYTES_FOR_A_LINE):
+        if part and (len(part) == most or size + own > room):
             yield part
             part, size = [], 0
         part.append(row)

@@ -1,6 +1,7 @@
 """Chooses the next messages: a person's requests first, then projects in fair shares."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Container, Iterator, Mapping
 from itertools import count
 
 from cotton_adapters import ledger
@@ -9,10 +10,10 @@ from cotton_application import pausing
 from cotton_contracts.messages import FRESH, STARTED, URGENT, WorkerProfile, WorkMessage
 from cotton_dispatcher.routes import Part, Routes
 from cotton_domain import budget, dispatch
+from cotton_domain.dispatch import Standing
 from cotton_projections import work
 
-_FULL = 0.97
-_FAR_AHEAD = 20
+_CALLS_AHEAD = 32
 
 
 class Selector:
@@ -30,32 +31,39 @@ class Selector:
             return []
         money = ledger.budgets(self._store, list(projects))
         queue = sorted((p for p in projects if not money[p].parked), key=self._served.__getitem__)
-        parts, lanes = routes.of(projects), routes.lanes
+        parts = routes.of({project: busy.kind for project, busy in projects.items()})
         queue = [project for project in queue if parts[project]]
-        room = {_window(worker): dispatch.window(worker.concurrency) for worker in lanes.values()}
-        # A message counts until the views show what came of it. Otherwise quick workers would
-        # run ahead of the views, and a person's request would wait behind their events.
-        unseen = work.queued_messages(self._store)
-        for lane, worker in lanes.items():
-            room[_window(worker)] -= max(waiting[lane], unseen.get(lane, 0))
+        room = self._room(routes.lanes, waiting)
         chosen = []
         for served, project in enumerate(queue):
+            has_budget = money[project].budget is not None
+            standing = Standing(projects[project].working, has_budget, project in doubted)
             for part in parts[project]:
                 worker = part.worker
                 sharers = 1 if worker.project else len(queue) - served
                 share = max(0, -(-room[_window(worker)] // sharers))
-                is_doubted = project in doubted
-                if is_doubted and worker.stage == "translate":
+                if standing.is_doubted and worker.stage == "translate":
                     # One batch of second turns tells whether the others are worth paying for.
                     share = min(share, not work.is_retrying(self._store, project))
-                for message in self._messages(project, part, share, money[project], is_doubted):
+                for message in self._messages(project, part, share, money[project], standing):
                     chosen.append((worker.lane, message))
                     room[_window(worker)] -= 1
                     self._served[project] = next(self._clock)
         return chosen
 
+    def _room(
+        self, lanes: Mapping[str, WorkerProfile], waiting: Mapping[str, int]
+    ) -> dict[tuple[str, str], int]:
+        # A message counts until the views show what came of it. Otherwise quick workers would
+        # run ahead of the views, and a person's request would wait behind their events.
+        unseen = work.queued_messages(self._store)
+        held = Counter[tuple[str, str]]()
+        for lane, worker in lanes.items():
+            held[_window(worker)] += max(waiting[lane], unseen.get(lane, 0))
+        return {_window(w): dispatch.room(w.concurrency, held[_window(w)]) for w in lanes.values()}
+
     def _messages(
-        self, project: str, part: Part, share: int, money: ledger.BudgetState, is_doubted: bool
+        self, project: str, part: Part, share: int, money: ledger.BudgetState, standing: Standing
     ) -> Iterator[WorkMessage]:
         worker, new_lines = part.worker, None
         if share and money.budget is not None and worker.stage == "translate":
@@ -65,10 +73,7 @@ class Selector:
             if under_way and new_lines is not None and new_lines < worker.batch_lines:
                 new_lines = 0
         rank = URGENT if not share else STARTED if new_lines == 0 else FRESH
-        messages = self._packed(project, part, rank, share)
-        if is_doubted:
-            messages.sort(key=lambda message: message.rank)
-        for message in messages:
+        for message in self._packed(project, part, rank, share, standing.patient_ranks):
             if message.rank != URGENT and share <= 0:
                 return
             if message.rank == FRESH and new_lines is not None:
@@ -76,30 +81,25 @@ class Selector:
                     continue
                 new_lines -= len(message.jobs)
             share -= 1
-            yield message
+            yield standing.ranked(message, worker)
 
-    def _packed(self, project: str, part: Part, up_to_rank: int, share: int) -> list[WorkMessage]:
-        """It reads past its share, to see where a scene ends and what could fill a call.
-
-        Small files have few lines in a row of one locale, so then it reads further.
-        """
+    def _packed(
+        self, project: str, part: Part, up_to_rank: int, share: int, patient: Container[int]
+    ) -> Iterator[WorkMessage]:
+        """It reads past its share, to see where a scene ends and what could fill a call."""
         size = part.worker.batch_lines
-        for limit in ((share + 1) * size, (share + _FAR_AHEAD) * size):
-            waiting = work.runnable(
-                self._store,
-                project,
-                part.worker.stage,
-                up_to_rank=up_to_rank,
-                max_attempts=part.worker.max_attempts,
-                limit=limit,
-                locale=part.locale,
-                not_in=part.exceptions,
-            )
-            more = len(waiting) == limit
-            messages = list(dispatch.batches(waiting, size, more=more))
-            if not more or sum(len(one.jobs) for one in messages[:share]) >= _FULL * share * size:
-                break
-        return messages
+        limit = (share + _CALLS_AHEAD) * size
+        waiting = work.runnable(
+            self._store,
+            project,
+            part.worker.stage,
+            up_to_rank=up_to_rank,
+            max_attempts=part.worker.max_attempts,
+            limit=limit,
+            locale=part.locale,
+            not_in=part.exceptions,
+        )
+        return dispatch.batches(waiting, size, more=len(waiting) == limit, patient=patient)
 
 
 def _window(worker: WorkerProfile) -> tuple[str, str]:
