@@ -1,6 +1,6 @@
 """Registers files and changes of a project's settings: all of a request, or nothing."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
@@ -24,6 +24,7 @@ from cotton_contracts.api.projects import (
     NewProject,
     ProjectChange,
 )
+from cotton_contracts.values import Nanos
 from cotton_domain.access import Caller
 from cotton_domain.briefing import Briefing
 from cotton_domain.carrying import Carrier
@@ -120,11 +121,12 @@ class _Plan:
         self._model_notes = tuple(differences(had, self._routing)) if before.version else ()
         refit = list(screens.appends(store, self._project, options, caller.name))
         self._old_screen = screens.stored(store, before.id) if refit and before.version else None
+        budget, changes_of_budget = self._budget(given)
         self._heading = [
             *projects.project_appends(before, self._project, caller.name),
             *claim,
             *models.appends(had, self._routing, caller.name),
-            *self._budget(given),
+            *changes_of_budget,
             *refit,
             *(pausing.at_import(store, before.id, caller.name) if options.paused else ()),
         ]
@@ -136,7 +138,9 @@ class _Plan:
         self._lock = uploads.lock_in(self._project, given.files, options)
         self._briefing = self._brief(given)
         self._names = [file.name for file in file_view.of_project(store, before.id)]
-        self._uploads = uploads.read(store, self._project, given.files, options, self._names)
+        self._uploads = deque(uploads.read(store, self._project, given.files, options, self._names))
+        """Each is let go once its events are made, since its lines take much memory."""
+        self._notes = {upload.name: upload.notes for upload in self._uploads}
         aids = filter(None, (given.glossary, given.characters))
         sent = filter(
             None, (self._in_this_run(file, options) for file in uploads.game_files(given.files))
@@ -161,7 +165,7 @@ class _Plan:
             settings.batch_lines,
             settings.concurrency,
             twins=self._opening.is_on,
-            in_order=self._has_budget,
+            in_order=budget is not None,
         )
 
     def _in_this_run(self, file: SourceFile | None, options: ImportOptions) -> SourceFile | None:
@@ -171,16 +175,16 @@ class _Plan:
     def _offers(self) -> Offers:
         return Offers(self._store, self._settings, self._routing)
 
-    def _budget(self, given: Submission) -> Iterator[Append]:
+    def _budget(self, given: Submission) -> tuple[Nanos | None, Iterator[Append]]:
+        """The limit from now on, and the events that set it."""
         project, amount = self._project, given.options.budget_usd
         money = ledger.budgets(self._store, [project.id])[project.id]
         kept = None if given.no_budget else money.budget
         limit = kept if amount is None else from_usd(amount)
-        self._has_budget = limit is not None
         if limit is not None and (amount is not None or given.files or given.options.models):
             self._offers().require_prices()
         stated = amount is not None or given.no_budget
-        return projects.budget_appends(project, money, limit, stated, self._caller.name)
+        return limit, projects.budget_appends(project, money, limit, stated, self._caller.name)
 
     def _brief(self, given: Submission) -> Briefing:
         """The glossary and context as they will be. Their changes join the commit."""
@@ -248,12 +252,12 @@ class _Plan:
         yield from self._opening.closing(carries_on=self._carries_on)
 
     def _versions(self) -> Iterator[tuple[files.Version, uploads.Upload]]:
-        for upload in self._uploads:
-            version = self._version(upload)
+        while self._uploads:
+            version = self._version(upload := self._uploads.popleft())
             self._counts.update(version.counts())
             yield version, upload
         if self._old_screen or _changes_jobs(self._before, self._project):
-            for name in sorted(set(self._names) - {upload.name for upload in self._uploads}):
+            for name in sorted(set(self._names) - self._notes.keys()):
                 file = files.stored(self._store, self._project, name)
                 upload = uploads.Upload(name, file, registry.read(file))
                 yield self._version(upload), upload
@@ -292,7 +296,6 @@ class _Plan:
     def _result(self) -> ImportResult:
         counts = self._counts
         notes = [note.format(counts[name]) for name, note in _NOTES.items() if counts[name]]
-        of_files = (note for upload in self._uploads for note in upload.notes)
         return ImportResult(
             new=counts["new"],
             changed=counts["changed"],
@@ -301,11 +304,11 @@ class _Plan:
             jobs=counts["sent"],
             kept=counts["kept"],
             reused=counts["reused"],
-            files=tuple(upload.name for upload in self._uploads),
+            files=tuple(self._notes),
             notes=(
                 *self._model_notes,
                 *self._encodings,
-                *of_files,
+                *chain(*self._notes.values()),
                 *notes,
                 *self._unfinished.notes(),
             ),

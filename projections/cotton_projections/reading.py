@@ -102,12 +102,12 @@ def due(store: Store) -> list[Row]:
 
 def unstarted(store: Store, project: str, locale: str) -> list[str]:
     """Jobs that have had no turn, in play order."""
-    found = store.query(
-        f"SELECT job FROM views.work WHERE project = %s AND rank = {FRESH}"
-        " AND split_part(job, '.', 2) = %s ORDER BY place",
+    [found] = store.query(
+        "SELECT string_agg(job, ' ' ORDER BY place) AS jobs FROM views.work"
+        f" WHERE project = %s AND rank = {FRESH} AND split_part(job, '.', 2) = %s",
         (project, locale),
     )
-    return [row["job"] for row in found]
+    return str(found["jobs"] or "").split()
 
 
 def unstarted_segments(store: Store, project: str, file: str) -> set[str]:

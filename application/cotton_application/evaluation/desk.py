@@ -19,8 +19,8 @@ class TrialDesk:
             for j in jobs
         }
 
-    def script(self, project: Project) -> dict[str, Row]:
-        return self.rows
+    def script(self, project: Project) -> Collection[Row]:
+        return self.rows.values()
 
     def held_files(self, project: Project) -> Collection[str]:
         return ()

@@ -1,6 +1,6 @@
 """What the read-through needs to know of a project's lines."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import Protocol
 
 from cotton_adapters.store import Store
@@ -15,8 +15,8 @@ from cotton_projections import reading, views
 class Desk(Protocol):
     """Its methods block."""
 
-    def script(self, project: Project) -> dict[str, Row]:
-        """By segment, in play order."""
+    def script(self, project: Project) -> Iterable[Row]:
+        """In play order. A game's whole script can be too large to keep."""
 
     def held_files(self, project: Project) -> Collection[str]: ...
 
@@ -37,14 +37,12 @@ class StoredDesk:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def script(self, project: Project) -> dict[str, Row]:
+    def script(self, project: Project) -> Iterator[Row]:
         views.catch_up(self._store, project=project.id)
-        rows = {}
         for file in file_view.of_project(self._store, project.id):
             units = files.known(self._store, project, file.name).active
             for segment, unit in sorted(units.items(), key=lambda item: item[1].order):
-                rows[segment] = Row.of(segment, unit, file.name)
-        return rows
+                yield Row.of(segment, unit, file.name)
 
     def held_files(self, project: Project) -> Collection[str]:
         found = file_view.of_project(self._store, project.id)

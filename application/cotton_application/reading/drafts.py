@@ -27,7 +27,7 @@ _EXAMPLE_LENGTH = 110
 
 def of_project(store: Store, project: Project) -> api.Drafts:
     briefing, locale = workspace.briefing(store, project), project.source_locale
-    context, rows = briefing.context, StoredDesk(store).script(project).values()
+    context, rows = briefing.context, list(StoredDesk(store).script(project))
     terms = [(source_of(term, locale), term) for term in briefing.glossary.terms if term.draft]
     mentions = Mentions(rows, (source for source, _ in terms), locale).rows
     pairs = conversations(rows, reading_of(store.read(streams.reading(project.id))).addressees)

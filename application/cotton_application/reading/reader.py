@@ -39,7 +39,7 @@ from cotton_domain.job import Job, faults
 from cotton_domain.layers import Layers, streams_of
 from cotton_domain.reading import departures
 from cotton_domain.reading.naming import Naming, lacking
-from cotton_domain.reading.script import Mentions, Row, conversations, read_task
+from cotton_domain.reading.script import Mentions, Row, conversations, picked, read_task
 from cotton_domain.reading.state import Reading, Step, StepKey, step_of
 from cotton_domain.workspace import project_of
 
@@ -80,7 +80,6 @@ class _Sitting:
         self._reader, self._id = reader, project
         self._runtime, self._log, self._desk = reader.runtime, reader.runtime.log, reader.desk
         self._reading = Reading()
-        self._script: dict[str, Row] | None = None
         self._survey: tuple[Mentions, dict[Pair, list[Row]]] | None = None
         self._turn = asyncio.Lock()
         """Held while the state is read or changed, and never during a call."""
@@ -104,11 +103,6 @@ class _Sitting:
         histories = await self._log.read_after(dict.fromkeys(streams_of(self._project), 0))
         self._layers = Layers(self._project, histories)
 
-    async def _lines(self) -> dict[str, Row]:
-        if self._script is None:
-            self._script = await asyncio.to_thread(self._desk.script, self._project)
-        return self._script
-
     async def _steps(self, keys: Collection[StepKey]) -> dict[StepKey, Step]:
         names = {key: streams.step(self._id, *key) for key in keys}
         found = await self._log.read_after(dict.fromkeys(names.values(), 0))
@@ -117,8 +111,7 @@ class _Sitting:
     async def _read(self) -> bool:
         """Whether the script is read now. It goes to a model that some of its lines go to."""
         reading, project, parts = self._reading, self._project, dict(self._reading.to_read)
-        held = await asyncio.to_thread(self._desk.held_files, project)
-        script = {s: row for s, row in (await self._lines()).items() if row.file not in held}
+        script, cast = await asyncio.to_thread(self._lines_of, parts.values())
         apart = await asyncio.to_thread(self._desk.own_models, project)
         locales = sorted(reading.waiting, key=lambda locale: (locale in apart, locale))
         briefing = self._layers.briefing()
@@ -135,9 +128,14 @@ class _Sitting:
         steps = await self._steps(parts)
         if reading.to_read != parts or not all(steps[key].is_over for key in keys):
             return False
-        appends = await asyncio.to_thread(Settler(self._layers, reading, steps).script_read, script)
-        await self._commit(*appends)
+        settler = Settler(self._layers, reading, steps)
+        await self._commit(*await asyncio.to_thread(settler.script_read, script, cast))
         return not reading.to_read
+
+    def _lines_of(self, parts: Iterable[Sequence[str]]) -> tuple[dict[str, Row], list[str]]:
+        held, listed = self._desk.held_files(self._project), set[str]().union(*parts)
+        rows = (row for row in self._desk.script(self._project) if row.file not in held)
+        return picked(rows, listed)
 
     async def _ask_for_names(self) -> None:
         reading, asked = self._reading, []
@@ -152,12 +150,13 @@ class _Sitting:
 
     async def _naming(self, locale: str) -> Naming:
         project, briefing, reading = self._project, self._layers.briefing(), self._reading
-        rows, source_locale = (await self._lines()).values(), project.source_locale
+        source_locale = project.source_locale
 
         def make() -> Naming:
             if self._survey is None:
                 terms = (s for at in reading.waiting for s in lacking(briefing, source_locale, at))
-                mentions = Mentions(rows, terms, source_locale)
+                mentions = Mentions((), terms, source_locale)
+                rows = map(mentions.add, self._desk.script(project))
                 self._survey = mentions, conversations(rows, reading.addressees)
             texts = {line.segment: line.whole for line in self._desk.written(project, locale)}
             return Naming(source_locale, locale, briefing, *self._survey, reading.kinds, texts)

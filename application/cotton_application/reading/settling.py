@@ -29,14 +29,14 @@ class Settler:
     reading: Reading
     steps: Mapping[StepKey, Step]
 
-    def script_read(self, script: Mapping[str, Row]) -> list[Append]:
+    def script_read(self, script: Mapping[str, Row], cast: Sequence[str]) -> list[Append]:
         """`script` lacks the lines that are gone or held, which are put off."""
         project, briefing = self.layers.project, self.layers.briefing()
         locale, context = project.source_locale, briefing.context
         parts = [(part, self.steps[key].notes) for key, part in self.reading.to_read.items()]
         known = {source_of(t, locale) for t in briefing.glossary.terms if t.rule != "forbidden"}
         replies = [(part, notes) for part, notes in parts if notes is not None]
-        found = believed(replies, script, known.union(self.reading.kinds), locale)
+        found = believed(replies, script, known.union(self.reading.kinds), locale, cast)
         read = ScriptRead(
             project=project.id,
             terms=tuple(found.terms),

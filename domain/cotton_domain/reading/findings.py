@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from cotton_contracts.reading import PLAYER, FoundTerm, Notes
@@ -32,12 +33,15 @@ def believed(
     script: Mapping[str, Row],
     known: Collection[str],
     locale: str,
+    cast: Iterable[str] = (),
 ) -> Findings:
-    """Each reply comes with its part's segments. `known` has the terms that are not news."""
+    """Each reply comes with its part's segments. `known` has the terms that are not news.
+
+    `cast` names the people of the game's other lines.
+    """
     every = [notes for _, notes in replies]
-    people = {
-        fold(name): name for row in script.values() for name in (row.addressee, row.speaker) if name
-    }
+    names = (name for row in script.values() for name in (row.addressee, row.speaker) if name)
+    people = {fold(name): name for name in chain(cast, names)}
     cards = [card for notes in every for card in notes.characters]
     proposed = [term for notes in every for term in notes.terms]
     proposed += [FoundTerm(source=c.name, kind="person") for c in cards if _is_named(c, people)]

@@ -1,7 +1,7 @@
 """A script as the read-through sees it: its parts, and where each term stands."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from cotton_contracts.reading import INTERFACE, NARRATOR, PLAYER, Pair, ReadLine, ReadTask
@@ -29,6 +29,17 @@ class Row(NamedTuple):
     def of(cls, segment: str, unit: Unit, file: str) -> "Row":
         line = unit.line
         return cls(segment, line.source, line.speaker, line.addressee, unit.scene, file)
+
+
+def picked(rows: Iterable[Row], segments: Container[str]) -> tuple[dict[str, Row], list[str]]:
+    """The rows of these segments, and who speaks or is spoken to in the others."""
+    found, people = {}, dict[str | None, None]()
+    for row in rows:
+        if row.segment in segments:
+            found[row.segment] = row
+        else:
+            people[row.addressee] = people[row.speaker] = None
+    return found, list(filter(None, people))
 
 
 def parts(rows: Collection[Row], batch_lines: int, concurrency: int) -> Iterator[list[Row]]:
@@ -83,11 +94,17 @@ class Mentions:
         self.written: dict[str, Counter[str]] = defaultdict(Counter)
         self.as_name: set[str] = set()
         """Those with a capital that no sentence's start explains."""
-        index = Index(((each, each) for each in set(spellings)), inflection(language(locale)))
-        for row in rows if index else ():
+        self._language = language(locale)
+        self._index = Index(((each, each) for each in set(spellings)), inflection(self._language))
+        for row in rows:
+            self.add(row)
+
+    def add(self, row: Row) -> Row:
+        """Returns the row, so that the same pass can serve another purpose."""
+        if self._index:
             text, seen = prose(row.source), set()
-            for hit in index.hits(text, split(text)):
-                if hit.likeness < Likeness.FORM and language(locale) == "en":
+            for hit in self._index.hits(text, split(text)):
+                if hit.likeness < Likeness.FORM and self._language == "en":
                     continue
                 if hit.likeness == Likeness.SAME:
                     self.written[hit.item][text[hit.start : hit.end]] += 1
@@ -97,6 +114,7 @@ class Mentions:
                 if hit.item not in seen:
                     seen.add(hit.item)
                     self.rows[hit.item].append(row)
+        return row
 
 
 def conversations(rows: Iterable[Row], addressees: Mapping[str, str]) -> dict[Pair, list[Row]]:
