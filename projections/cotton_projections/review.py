@@ -1,6 +1,7 @@
 """Every job with its text and status: what review tools and exports read."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from pydantic_core import to_json
@@ -58,6 +59,7 @@ CREATE INDEX ON views.job_grams (project);
 _UNSEEN = {events.JobEntered, events.JobReleased, events.TurnGenerated, events.VerdictRecorded}
 """Steps within a run, which change no column here."""
 _WORST_FIRST = ("needs_review", "needs_credential", "translated", "draft", "approved")
+_IN_BOTH = ("urgency", "project", "locale", "file", "id", "ord", "version")
 SCORE_STEPS = 2000
 
 
@@ -109,10 +111,16 @@ def _row(job: Job, version: int) -> dict[str, Any]:
 
 
 def _narrow(row: dict[str, Any]) -> dict[str, Any]:
-    names = {name: row[name] for name in ("scene", "speaker", "reason")}
-    bits = search_index.signature(row["search"], **names).to_bytes(search_index.BITS // 8, "little")
-    shared = ("urgency", "project", "locale", "file", "id", "ord", "version")
-    return {name: row[name] for name in shared} | {"grams": f"\\x{bits.hex()}"}
+    narrow = {name: row[name] for name in _IN_BOTH}
+    narrow["grams"] = _grams(row["search"], row["scene"], row["speaker"], row["reason"])
+    return narrow
+
+
+@lru_cache(4096)
+def _grams(search: str, scene: str | None, speaker: str | None, reason: str | None) -> str:
+    """A line's new jobs have the same in every locale."""
+    bits = search_index.signature(search, scene=scene, speaker=speaker, reason=reason)
+    return f"\\x{bits.to_bytes(search_index.BITS // 8, 'little').hex()}"
 
 
 def _apply(cursor: Cursor, page: Page) -> None:

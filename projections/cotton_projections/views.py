@@ -46,7 +46,7 @@ _SCHEMAS = (*(projection.schema for projection in PROJECTIONS), deferred.SCHEMA)
 SHAPE = sha256("".join(_SCHEMAS).encode()).hexdigest()
 
 _TOPICS = [topic for topic in TYPES if topic not in (FileStored.topic, SegmentRegistered.topic)]
-_PART = 500
+_PART = 200
 _STANDING = f"""
 SELECT *, (SELECT coalesce(max(notification_id), 0) FROM events) AS head,
     {deferred.STRETCHES} AS stretches
