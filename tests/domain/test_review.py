@@ -110,6 +110,16 @@ def test_a_warning_needs_a_waiver_only_for_what_the_person_typed_and_only_once()
     assert story.act("approve")
 
 
+@pytest.mark.parametrize(("mended", "last"), [(GOOD, "retried"), (BROKEN, "candidate")])
+def test_a_failed_correction_is_a_candidate_only_if_it_changed_the_text(mended, last):
+    story = Story().machine(GOOD)
+    story.events.append(events.RunOpened(job=story.job.id, author="read-through", mending=True))
+    story.machine(mended, passed=False)
+
+    assert (story.job.text, story.job.status) == (GOOD, "translated")
+    assert [entry.kind for entry in history.entries(story.events)][-1] == last
+
+
 def test_a_forced_run_only_adds_a_candidate_and_history_restores_either_text():
     story = Story().machine(GOOD)
     story.act("edit", text=BETTER, approve=True)

@@ -6,11 +6,17 @@ from typing import Any
 from cotton_contracts.api.jobs import HistoryEntry
 from cotton_contracts.events import Event
 from cotton_contracts.events import jobs as events
+from cotton_domain.job.state import fold
 
 
 def entries(history: Sequence[Event]) -> Iterator[HistoryEntry]:
+    job = fold(history[:1])
     for version, event in enumerate(history, 1):
-        if facts := _facts(event):
+        # A correction that changed nothing leaves no candidate to look at.
+        is_idle = isinstance(event, events.Finalized) and job.run.mending and event.text == job.text
+        if version > 1:
+            job.apply(event)
+        if not is_idle and (facts := _facts(event)):
             own = {name: getattr(event, name, None) for name in ("author", "text", "waiver")}
             yield HistoryEntry(version=version, time=event.time, **own, **facts)
 
