@@ -50,7 +50,6 @@ class Router:
             max_attempts=settings.max_attempts,
         )
         self._routings: dict[str, Routing] = {}
-        self._found: dict[str, dict[str | None, tuple[WorkerProfile, Routed]]] = {}
         self._calls: dict[str, PaidCalls] = {}
         self._models: list[Model] = []
         self._reading = asyncio.Lock()
@@ -72,25 +71,17 @@ class Router:
     async def find(self, project: str, locale: str | None) -> Routed | None:
         """None if this worker may not take the project's lines in this locale."""
         profile = self.profile()
-        if (known := self._found.get(project, {}).get(locale)) and known[0] is profile:
-            return known[1]
         async with self._reading:
             routing, halt = self._routings.get(project), None
             route = routing and routing.through(profile, locale)
             if not routing or not route:
                 routing, halt = await self._read(project)
                 route = routing.through(profile, locale)
-        if not route:
-            return None
-        routed = Routed(await self._calls_on(route), routing.version, halt)
-        if self._routings.get(project) is routing:
-            self._found.setdefault(project, {})[locale] = profile, routed
-        return routed
+        return Routed(await self._calls_on(route), routing.version, halt) if route else None
 
     def forget(self, project: str) -> None:
         """After a conflict, which a new choice of models may have caused."""
         self._routings.pop(project, None)
-        self._found.pop(project, None)
 
     async def _read(self, project: str) -> tuple[Routing, ledger.CredentialState | None]:
         store = self._runtime.store
