@@ -47,6 +47,8 @@ SHAPE = sha256("".join(_SCHEMAS).encode()).hexdigest()
 
 _TOPICS = [topic for topic in TYPES if topic not in (FileStored.topic, SegmentRegistered.topic)]
 _PART = 200
+_RUNNER_WAKES, _RUNNER_IS_GONE = 0.1, 1.0
+"""Seconds that the views may stand still: at first, and once a runner was seen to move them."""
 _STANDING = f"""
 SELECT *, (SELECT coalesce(max(notification_id), 0) FROM events) AS head,
     {deferred.STRETCHES} AS stretches
@@ -207,15 +209,15 @@ def catch_up(
     until = store.head() if until is None else until
     projector = Projector(store)
     seen: Row | None = None
-    seen_at, helping = 0.0, False
+    seen_at, helping, grace = 0.0, False, _RUNNER_WAKES
     while (at := store.query(_POSITIONS, (project,))[0])["own" if project else "position"] < until:
         if at != seen:
+            grace = _RUNNER_IS_GONE if seen and not helping else grace
             seen, seen_at = at, time.monotonic()
         stalled = time.monotonic() - seen_at
         if stalled > patience:
             raise UnavailableError("the views are behind the log, and do not move")
-        helping = helping or stalled > 0.1
-        if not (helping and projector.step()):
+        if not (helping := (helping or stalled > grace) and projector.step()):
             time.sleep(0.01)
 
 
