@@ -1,8 +1,9 @@
 """Which of a project's files an uploaded one is."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
+from itertools import accumulate, groupby
 
 from cotton_adapters.store import Store
 from cotton_application import files
@@ -13,6 +14,8 @@ from cotton_domain.workspace import Project
 from cotton_formats.document import Document, SourceFile
 from cotton_formats.entries import neutral_name
 from cotton_projections import file_lines
+
+_LINES_AT_ONCE = 10_000
 
 
 class KnownFiles:
@@ -49,28 +52,35 @@ class KnownFiles:
         """By their names, the new files that are absent ones under another name."""
         if not new or not absent:
             return {}
-        old = {name: set(lines.values()) for name, lines in self._sources(absent).items()}
         owners: dict[str, list[str]] = {}
-        for name, texts in old.items():
-            for text in texts:
-                owners.setdefault(text, []).append(name)
-        found = []
+        size = Counter[str]()
         for name, document in new.items():
-            texts = set(_sources(document).values())
+            for text in {unit.line.source for unit in document.units}:
+                owners.setdefault(text, []).append(name)
+                size[name] += 1
+        found = []
+        for earlier, texts in self._texts(absent):
             shared = Counter(owner for text in texts for owner in owners.get(text, ()))
             found += [
                 (count / max(sizes), earlier, name)
-                for earlier, count in shared.most_common(3)
-                if namesakes.is_version(
-                    earlier, name, count, sizes := (len(old[earlier]), len(texts))
-                )
+                for name, count in shared.most_common(3)
+                if namesakes.is_version(earlier, name, count, sizes := (len(texts), size[name]))
             ]
         pairs: dict[str, str] = {}
+        free = set(absent)
         for _, earlier, name in sorted(found, reverse=True):
-            if name not in pairs and earlier in old:
+            if name not in pairs and earlier in free:
                 pairs[name] = earlier
-                del old[earlier]
+                free.remove(earlier)
         return pairs
+
+    def _texts(self, names: Sequence[str]) -> Iterator[tuple[str, set[str]]]:
+        """Read a few files at a time, since together they can be most of a game."""
+        ends = accumulate(self.imports[name].lines for name in names)
+        pages = {name: end // _LINES_AT_ONCE for name, end in zip(names, ends, strict=True)}
+        for _, page in groupby(names, pages.get):
+            for name, lines in self._sources(list(page)).items():
+                yield name, set(lines.values())
 
     def _sources(self, names: Sequence[str]) -> dict[str, dict[str, str]]:
         """A locale that this import adds has no lines yet."""

@@ -10,7 +10,7 @@ from cotton_domain.metrics.consistency import Consistency, Said
 from cotton_domain.reading.findings import believed
 from cotton_domain.reading.naming import Naming
 from cotton_domain.reading.pronouns import departs
-from cotton_domain.reading.script import Mentions, Row, parts
+from cotton_domain.reading.script import Mentions, Row, parts, picked
 
 
 def found(lines, *notes, known=()):
@@ -28,6 +28,15 @@ def test_only_what_the_script_bears_out_becomes_a_term():
         "mana",
     ]
     assert not found(lines, Notes(terms=terms[3:5]), known=["Ember Blade"]).terms
+
+
+def test_a_new_line_can_be_said_to_someone_who_speaks_only_in_earlier_ones():
+    rows = [Row("old", "Who goes there?", "Tov"), Row("new", "You know me.", "Mira")]
+    script, cast = picked(rows, {"new"})
+    replies = [(["new"], Notes(addressees={"0": "tov"}))]
+
+    assert list(script) == ["new"]
+    assert believed(replies, script, (), "en", cast).addressees == {"new": "Tov"}
 
 
 def test_a_sentence_is_no_term_but_a_title_may_end_like_one():

@@ -20,7 +20,7 @@ from cotton_domain.errors import InputError
 from cotton_domain.reading import script
 from cotton_domain.reading.naming import lacking, likely_tasks
 from cotton_domain.reading.script import Row
-from cotton_domain.reading.state import Reading, reading_of
+from cotton_domain.reading.state import Reading, listed_in, reading_of
 from cotton_domain.workspace import Project
 from cotton_formats import registry
 from cotton_projections import files as file_view
@@ -126,9 +126,15 @@ class Opening:
     def _reading(self) -> Reading:
         return reading_of(self._store.read(streams.reading(self._project.id)))
 
+    @cached_property
+    def _listed(self) -> set[str]:
+        return listed_in(self._store.read(streams.reading(self._project.id)))
+
     def _list(self, version: Version, segment: str) -> None:
         if segment not in self._rows and (
-            segment not in self._reading.listed or version.is_reworded(segment)
+            not version.earlier(segment)
+            or version.is_reworded(segment)
+            or segment not in self._listed
         ):
             self._rows[segment] = Row.of(segment, version.lines[segment], version.before.name)
 

@@ -236,16 +236,17 @@ class _Sitting:
         async def take() -> None:
             for key, make in left:
                 task = make()
+                locale = getattr(task, "target_locale", None)
                 call = StepCall(
                     kind=KINDS[task.task],
                     question=task,
                     workspace=project.workspace,
                     project=self._id,
-                    locale=getattr(task, "target_locale", None),
+                    locale=locale,
                     models_version=routed.models_version,
                     stream=streams.step(self._id, *key),
                     health=calls.health,
-                    wanted=partial(self._is_wanted, key[0]),
+                    wanted=partial(self._is_wanted, key, locale),
                 )
                 line = partial(self._try_a_line, locales[0])
                 if stop := await see_through(self._runtime, calls, call, line):
@@ -260,11 +261,12 @@ class _Sitting:
         if halt := next((stop for stop in stops if stop.cause), None):
             await self._halt(locales, halt.cause, halt.detail, calls.credential, halt.epoch)
 
-    async def _is_wanted(self, asked_at: int) -> bool:
+    async def _is_wanted(self, key: StepKey, locale: str | None) -> bool:
         """Another worker may have ended the stage without this part, if its file has gone."""
-        stream = streams.reading(self._id)
-        asked, *later = (await self._log.read_after({stream: asked_at - 1}))[stream]
-        locale = asked.locale if isinstance(asked, NamesAsked) else None
+        reading, stream = self._reading, streams.reading(self._id)
+        if key not in (reading.to_name.get(locale, ()) if locale else reading.to_read):
+            return False
+        later = (await self._log.read_after({stream: reading.version}))[stream]
         return not any(
             isinstance(event, ReadingSkipped)
             or (isinstance(event, ScriptRead) and locale is None)

@@ -29,8 +29,6 @@ class Reading:
     to_name: dict[str, dict[StepKey, NamePart]] = field(default_factory=dict)
     overtaken: set[str] = field(default_factory=set)
     """Locales that were being named when more lines came."""
-    listed: set[str] = field(default_factory=set)
-    """The segments that have been read, or are about to be."""
     kinds: dict[str, str | None] = field(default_factory=dict)
     """Of every term that was ever found, so that one which a person removed stays away."""
     addressees: dict[str, str] = field(default_factory=dict)
@@ -47,14 +45,12 @@ class Reading:
                 self.look_first = event.look_first
                 for number, part in enumerate(event.parts):
                     self.to_read[self.version, number] = part
-                    self.listed.update(part)
                     self.overtaken.update(self.to_name)
             case events.ScriptRead():
                 for part in self.to_read.values():
                     for segment in part:
                         self.addressees.pop(segment, None)
                 self.to_read = {}
-                self.listed.difference_update(event.put_off)
                 self.addressees |= event.addressees
                 self.kinds |= {term.source: term.kind for term in event.terms}
             case events.NamesAsked():
@@ -69,7 +65,6 @@ class Reading:
             case events.LinesChecked():
                 del self.unchecked[event.locale]
             case events.ReadingSkipped():
-                self.listed.difference_update(*self.to_read.values())
                 self.waiting, self.unchecked, self.overtaken = set(), {}, set()
                 self.to_read, self.to_name = {}, {}
 
@@ -79,6 +74,21 @@ def reading_of(history: Iterable[Event]) -> Reading:
     for event in history:
         reading.apply(event)
     return reading
+
+
+def listed_in(history: Iterable[Event]) -> set[str]:
+    """The segments that have been read, or are about to be."""
+    reading, listed = Reading(), set[str]()
+    for event in history:
+        match event:
+            case events.ReadingAsked():
+                listed.update(*event.parts)
+            case events.ScriptRead():
+                listed.difference_update(event.put_off)
+            case events.ReadingSkipped():
+                listed.difference_update(*reading.to_read.values())
+        reading.apply(event)
+    return listed
 
 
 class Step(NamedTuple):
