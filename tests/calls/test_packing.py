@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cotton_contracts.messages import FRESH, STARTED, URGENT, WorkerProfile, WorkMessage
-from cotton_domain.dispatch import Standing, Waiting, batches
+from cotton_domain.dispatch import Standing, Waiting, batches, room
 from cotton_projections import work
 from tests.intake.studio import studio
 from tests.support.cluster import eventually
@@ -100,6 +100,10 @@ def test_only_a_runs_last_verdicts_wait_their_turn(standing, stage, concurrency,
     worker = WorkerProfile.model_construct(stage=stage, concurrency=concurrency, batch_lines=20)
 
     assert standing.ranked(WorkMessage(jobs={"a": 1}, rank=rank), worker).rank == sent_as
+
+
+def test_the_window_is_filled_a_quarter_at_a_time():
+    assert [room(32, waiting) for waiting in (0, 48, 49, 70)] == [64, 16, 0, 0]
 
 
 @pytest.mark.parametrize(("budget", "first"), [({}, "long"), ({"budget_usd": 50}, "short")])
