@@ -68,9 +68,9 @@ def window(concurrency: int) -> int:
 
 
 def room(concurrency: int, waiting: int) -> int:
-    """For more messages. It is filled a quarter at a time, which packs better and costs less."""
+    """For more messages. They go half a round at a time, which packs better and costs less."""
     free = window(concurrency) - waiting
-    return free if 4 * free >= window(concurrency) else 0
+    return free if 2 * free >= concurrency else 0
 
 
 class Standing(NamedTuple):

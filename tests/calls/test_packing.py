@@ -102,8 +102,9 @@ def test_only_a_runs_last_verdicts_wait_their_turn(standing, stage, concurrency,
     assert standing.ranked(WorkMessage(jobs={"a": 1}, rank=rank), worker).rank == sent_as
 
 
-def test_the_window_is_filled_a_quarter_at_a_time():
+def test_the_window_is_filled_half_a_round_at_a_time():
     assert [room(32, waiting) for waiting in (0, 48, 49, 70)] == [64, 16, 0, 0]
+    assert room(1, 31) == 1
 
 
 @pytest.mark.parametrize(("budget", "first"), [({}, "long"), ({"budget_usd": 50}, "short")])
