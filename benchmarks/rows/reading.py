@@ -13,6 +13,7 @@ import psutil
 from pydantic_core import from_json, to_json
 
 from benchmarks.rig import release, script
+from benchmarks.rig.command import CONCURRENCY
 from benchmarks.rig.processes import ROOT, RunError, scratch
 from benchmarks.rows import Check, Result
 from cotton_adapters.scripted import Request, ScriptedProvider
@@ -152,7 +153,7 @@ def _read_through(rows: dict[str, reading.Row]) -> None:
     """Every stage for one locale, with no database and no translator."""
     replies = [
         ([row.segment for row in part], _answer(reading.read_task(part, "en", describe=False)))
-        for part in reading.parts(rows.values(), _BATCH)
+        for part in reading.parts(rows.values(), _BATCH, CONCURRENCY)
     ]
     found = believed(replies, rows, (), "en")
     terms = [Term(spellings={"en": (term.source,)}, draft=True) for term in found.terms]
