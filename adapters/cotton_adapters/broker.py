@@ -127,13 +127,6 @@ class Broker:
     @asynccontextmanager
     async def subscribed(self, lane: str, handler: Handler) -> AsyncIterator[Unsubscribe]:
         """Handlers run side by side, and acknowledge for themselves. Leaving cancels them."""
-        for left in reversed(range(_OPENINGS)):
-            try:
-                await self.open_lane(lane)
-                break
-            except UnavailableError:
-                if not left:
-                    raise
         subscriber = self.faststream.subscriber(
             work_subject(lane),
             queue=lane,
@@ -164,8 +157,15 @@ class Broker:
             if subscription:
                 await answer(subscription.unsubscribe)
 
-        with reachable():
-            await subscriber.start()
+        for left in reversed(range(_OPENINGS)):
+            try:
+                await self.open_lane(lane)
+                with reachable():
+                    await subscriber.start()
+                break
+            except UnavailableError:
+                if not left:
+                    raise
         try:
             yield unsubscribe
         finally:
