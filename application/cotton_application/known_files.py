@@ -53,11 +53,12 @@ class KnownFiles:
         if not new or not absent:
             return {}
         owners: dict[str, list[str]] = {}
-        size = Counter[str]()
+        size = {}
         for name, document in new.items():
-            for text in {unit.line.source for unit in document.units}:
+            texts = set(_sources(document).values())
+            size[name] = len(texts)
+            for text in texts:
                 owners.setdefault(text, []).append(name)
-                size[name] += 1
         found = []
         for earlier, texts in self._texts(absent):
             shared = Counter(owner for text in texts for owner in owners.get(text, ()))

@@ -13,6 +13,7 @@ from cotton_domain.job import Job
 SMALLEST_WINDOW = 32
 PATIENCE_SECONDS = 10
 _LAST_ROUNDS = 8
+_NOW, _LATER, _LAST = range(3)
 
 
 class Waiting(NamedTuple):
@@ -117,7 +118,7 @@ def batches(
         size = min(batch_lines, group[0][0].batch_limit or batch_lines)
         for call in _packed(group, size):
             call.sort(key=lambda one: place[one.job])
-            delay = _delay(call, size) if call[0].rank in patient else 0
+            delay = _delay(call, size) if call[0].rank in patient else _NOW
             calls.append((delay, place[call[0].job], call))
     return (
         WorkMessage(jobs={one.job: one.version for one in call}, rank=call[0].rank)
@@ -138,10 +139,10 @@ def _packed(scenes: Iterable[Lines], size: int) -> list[Lines]:
     for lines in sorted(scenes, key=lambda lines: -min(len(lines), size)):
         # A scene that is split anyway may begin in another's call, unless only a scrap fits there.
         needed = len(lines) if len(lines) <= size else -(-size // 4)
-        room = next((room for room in range(needed, size) if by_room[room]), 0)
-        calls = [lines[at : at + size] for at in range(room, len(lines), size)]
-        if room:
-            calls.append(by_room[room].pop(0) + lines[:room])
+        gap = next((gap for gap in range(needed, size) if by_room[gap]), 0)
+        calls = [lines[at : at + size] for at in range(gap, len(lines), size)]
+        if gap:
+            calls.append(by_room[gap].pop(0) + lines[:gap])
         for call in calls:
             by_room[size - len(call)].append(call)
     return [call for calls in by_room.values() for call in calls]
@@ -150,5 +151,6 @@ def _packed(scenes: Iterable[Lines], size: int) -> list[Lines]:
 def _delay(call: Lines, size: int) -> int:
     """Each call pays for the instructions again. Retries come a line or two at a time."""
     if call[0].rank == FRESH:
-        return len(call) < size
-    return 2 * (2 * len(call) < size and all(one.is_recent for one in call))
+        return _NOW if len(call) == size else _LATER
+    is_few_and_recent = 2 * len(call) < size and all(one.is_recent for one in call)
+    return _LAST if is_few_and_recent else _NOW

@@ -212,12 +212,15 @@ def catch_up(
     seen_at, helping, grace = 0.0, False, _RUNNER_WAKES
     while (at := store.query(_POSITIONS, (project,))[0])["own" if project else "position"] < until:
         if at != seen:
-            grace = _RUNNER_IS_GONE if seen and not helping else grace
+            if seen and not helping:
+                grace = _RUNNER_IS_GONE
             seen, seen_at = at, time.monotonic()
         stalled = time.monotonic() - seen_at
         if stalled > patience:
             raise UnavailableError("the views are behind the log, and do not move")
-        if not (helping := (helping or stalled > grace) and projector.step()):
+        if helping or stalled > grace:
+            helping = projector.step()
+        if not helping:
             time.sleep(0.01)
 
 
